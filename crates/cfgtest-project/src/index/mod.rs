@@ -1,0 +1,1 @@
+//! An index of a crate's types and impls.

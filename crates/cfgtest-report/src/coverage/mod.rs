@@ -1,0 +1,1 @@
+//! Measured coverage in the formats that other tools read.

@@ -1,0 +1,1 @@
+//! Findings as diagnostics and code-review annotations.

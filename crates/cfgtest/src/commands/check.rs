@@ -1,0 +1,10 @@
+//! The `check` command.
+
+use crate::status::Status;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> anyhow::Result<Status> {
+    anyhow::bail!("`check` is not built yet")
+}

@@ -1,0 +1,6 @@
+//! A module for each command.
+
+pub mod analyze;
+pub mod check;
+pub mod cover;
+pub mod generate;

@@ -1,0 +1,10 @@
+//! Tests through the real binary.
+
+mod analyze;
+mod check;
+mod cover;
+mod generate;
+mod html;
+mod pictures;
+mod plain_graphs;
+mod support;
