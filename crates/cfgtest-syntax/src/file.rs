@@ -56,6 +56,20 @@ pub struct Span {
 }
 
 impl Span {
+    pub(crate) fn of(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// Whether all of `other` lies in this span.
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
     /// The span as an index into the text.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -100,6 +114,8 @@ pub struct ModuleFile {
     pub name: String,
     /// The values of its `#[path]` and `#[cfg_attr(…, path)]` attributes.
     pub paths: Vec<String>,
+    /// The `#[cfg]` predicates on it and on the items around it.
+    pub cfgs: Vec<String>,
     /// It is compiled for tests only.
     pub test: bool,
 }

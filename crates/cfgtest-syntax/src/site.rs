@@ -21,6 +21,9 @@ pub struct Probes {
     pub returns: Vec<(Span, Option<Span>)>,
     /// In reachable code only, and in the order of lowering.
     pub sites: Vec<Site>,
+    /// The pattern tests of each `match`, `if`, loop, let-else and `select!`. No site of their own shows their false
+    /// sides: a later site does, whose `missed` is an index into this list.
+    pub silent: Vec<Vec<NodeId>>,
     /// The comparisons that it makes, for guiding a search.
     pub comparisons: Vec<Comparison>,
     /// The literals in its expressions and patterns.
@@ -74,17 +77,17 @@ pub enum Site {
     Check { test: NodeId, call: Span, condition: Option<Span> },
     /// A `let` of a chain or a guard ends at `end`: what is joined on with `&&` runs when `test` is true.
     ChainedLet { test: NodeId, end: u32 },
-    /// `guard` starts to run once the arms `missed` have not matched and its own pattern, `test`, has.
+    /// `guard` starts to run once earlier arms, among `missed`, have not matched and its own pattern, `test`, has.
     /// A guard with no `let` in it may hold `||`.
-    Guard { missed: Vec<NodeId>, test: Option<NodeId>, guard: Span, has_let: bool },
+    Guard { missed: Option<usize>, test: Option<NodeId>, guard: Span, has_let: bool },
     /// `body` is entered at node `to`, once `held`, if any, was true. On the way there any of the tests
-    /// `missed` may have been false, which no other site shows.
-    Branch { missed: Vec<NodeId>, held: Option<NodeId>, to: NodeId, body: Body },
+    /// `missed` may have been false.
+    Branch { missed: Option<usize>, held: Option<NodeId>, to: NodeId, body: Body },
     /// A let-else statement ends at `end`, where `test` was true.
     LetElse { test: NodeId, end: u32 },
     /// `whole` is a `for` or a `while let` loop, which is left for node `to` when one of `missed` is false.
     /// A `break` arrives there too. Its body is a `Branch`, and its closing brace is at `body_end`.
-    LoopEnd { missed: Vec<NodeId>, to: NodeId, whole: Span, body_end: u32 },
+    LoopEnd { missed: Option<usize>, to: NodeId, whole: Span, body_end: u32 },
     /// `statement`, attributes included, is compiled exactly when `predicate` holds, which is `test`.
     Cfg { test: NodeId, statement: Span, predicate: String },
     /// An arm or a statement is compiled only if `predicate` holds. Its nodes are `first..=last`.
