@@ -1,6 +1,9 @@
-//! A module for each command.
+//! A module for each command, and the options that they share.
 
 pub mod analyze;
 pub mod check;
 pub mod cover;
 pub mod generate;
+mod listing;
+mod output;
+mod select;

@@ -1,0 +1,179 @@
+//! One function, or one plain graph, of a report.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use cfgtest_graph::{Complexity, Count, FlowGraph, NodeId, PlainGraph, Subject, count_prime_paths};
+use cfgtest_syntax::{Details, Function, FunctionKind};
+
+use crate::{Coverage, Generated, Measurement, Words};
+
+/// A function or a plain graph, with its numbers.
+#[derive(Debug)]
+pub struct Entry {
+    /// The file, as the user would name it.
+    pub file: Arc<str>,
+    /// Its name within the file, like `Lexer::next`.
+    pub path: String,
+    /// The last part of `path`.
+    pub name: String,
+    /// The line of the name.
+    pub line: u32,
+    /// The line of its last token.
+    pub end_line: u32,
+    /// What it is.
+    pub kind: Kind,
+    /// It is test code.
+    pub test: bool,
+    /// Its cyclomatic complexity, three ways.
+    pub complexity: Complexity,
+    /// How many prime paths it has.
+    pub prime_paths: Count,
+    /// Its graph, and what that was made from. A summary keeps none.
+    pub source: Option<Source>,
+    /// What the tests ran, if they were run.
+    pub measurement: Option<Box<Measurement>>,
+    /// What a search for inputs found, if there was one.
+    pub generated: Option<Box<Generated>>,
+}
+
+/// What an [`Entry`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A body of Rust code.
+    Rust(FunctionKind),
+    /// A graph file.
+    Graph,
+}
+
+/// A graph, and what it was made from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// A function, read with [`Wants::Words`](cfgtest_syntax::Wants::Words) or more.
+    Rust {
+        /// The function.
+        function: Arc<Function>,
+        /// The whole text of its file, which its spans index.
+        text: Arc<str>,
+    },
+    /// A graph file.
+    Plain(Arc<PlainGraph>),
+}
+
+impl Entry {
+    /// The numbers of `function` alone.
+    pub fn summary(file: &Arc<str>, function: &Function) -> Self {
+        Self {
+            file: Arc::clone(file),
+            path: function.path.clone(),
+            name: function.name.clone(),
+            line: function.place.line,
+            end_line: function.end_line,
+            kind: Kind::Rust(function.kind),
+            test: function.test,
+            complexity: Complexity::of_function(&function.graph, function.predicates()),
+            prime_paths: count_prime_paths(&function.graph),
+            source: None,
+            measurement: None,
+            generated: None,
+        }
+    }
+
+    /// `function` with its graph. `text` is the whole of its file.
+    pub fn detailed(file: &Arc<str>, text: &Arc<str>, function: impl Into<Arc<Function>>) -> Self {
+        let function = function.into();
+        let summary = Self::summary(file, &function);
+        Self { source: Some(Source::Rust { function, text: Arc::clone(text) }), ..summary }
+    }
+
+    /// The graph that `file`, of `lines` lines, describes.
+    pub fn plain(file: &str, lines: usize, graph: PlainGraph) -> Self {
+        let stem = std::path::Path::new(file).file_stem();
+        let name = stem.map_or(file.into(), |stem| stem.to_string_lossy()).into_owned();
+        Self {
+            file: file.into(),
+            path: name.clone(),
+            name,
+            line: 1,
+            end_line: lines.max(1) as u32,
+            kind: Kind::Graph,
+            test: false,
+            complexity: Complexity::of_graph(&graph.graph),
+            prime_paths: count_prime_paths(&graph.graph),
+            source: Some(Source::Plain(Arc::new(graph))),
+            measurement: None,
+            generated: None,
+        }
+    }
+
+    /// What the tests ran, if it was measured.
+    pub fn coverage(&self) -> Option<&Coverage> {
+        match self.measurement.as_deref()? {
+            Measurement::Measured(coverage) => Some(coverage),
+            Measurement::Unmeasured { .. } => None,
+        }
+    }
+}
+
+impl Kind {
+    /// `fn`, `closure`, `async` or `graph`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rust(FunctionKind::Fn) => "fn",
+            Self::Rust(FunctionKind::Closure) => "closure",
+            Self::Rust(FunctionKind::Async) => "async",
+            Self::Graph => "graph",
+        }
+    }
+}
+
+impl Source {
+    /// The control flow.
+    pub fn graph(&self) -> &FlowGraph {
+        match self {
+            Self::Rust { function, .. } => &function.graph,
+            Self::Plain(plain) => &plain.graph,
+        }
+    }
+
+    /// The function, unless this is a plain graph.
+    pub fn function(&self) -> Option<&Function> {
+        match self {
+            Self::Rust { function, .. } => Some(function),
+            Self::Plain(_) => None,
+        }
+    }
+
+    /// What ties a function's graph to its source.
+    pub fn details(&self) -> Option<&Details> {
+        self.function()?.details.as_deref()
+    }
+
+    /// What users call `node`: its number or, in a plain graph, its name.
+    pub fn node_name(&self, node: NodeId) -> Cow<'_, str> {
+        match self {
+            Self::Rust { .. } => node.0.to_string().into(),
+            Self::Plain(plain) => plain.names[node.index()].as_str().into(),
+        }
+    }
+
+    /// [`node_name`](Self::node_name) for each node.
+    pub fn node_names(&self) -> Vec<String> {
+        self.graph().nodes().map(|node| self.node_name(node).into_owned()).collect()
+    }
+
+    /// Tells paths and requirements in the source's words. A plain graph has none.
+    pub fn words(&self) -> Option<Words<'_>> {
+        Words::of(self.function()?)
+    }
+
+    /// The graph with its decisions and accesses, for criteria to be applied to.
+    pub fn subject(&self) -> Subject<'_> {
+        let bare = Subject::new(self.graph());
+        self.details().map_or(bare, |details| Subject {
+            accesses: &details.accesses,
+            decisions: &details.decisions,
+            ..bare
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! What could not be read, shown as rustc shows its errors.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use cfgtest_syntax::{Place, SyntaxError};
+
+use crate::printable;
+
+/// How many characters of a line are kept on each side of a fault. Generated code has lines of megabytes.
+const CONTEXT: usize = 100;
+
+/// A file, or a part of one, that could not be read.
+///
+/// ```
+/// use cfgtest_report::Problem;
+///
+/// let problem = Problem::at("a.rs", "fn f() {}\nfnn g() {}\n", 10..13, "expected an item");
+/// assert_eq!(problem.place.map(|place| (place.line, place.column)), Some((2, 1)));
+/// assert!(problem.render().contains("fnn g() {}"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    /// The file, as the user would name it.
+    pub file: String,
+    /// Where in it, unless the whole file is at fault.
+    pub place: Option<Place>,
+    /// What is wrong.
+    pub message: String,
+    excerpt: Option<Excerpt>,
+}
+
+/// The source line of a problem, or the part of it around the fault.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Excerpt {
+    text: String,
+    fault: (usize, usize),
+}
+
+impl Problem {
+    /// A problem with a whole file.
+    pub fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { file: file.into(), place: None, message: message.into(), excerpt: None }
+    }
+
+    /// A problem at a place whose text is not to hand.
+    pub fn placed(file: impl Into<String>, place: Place, message: impl Into<String>) -> Self {
+        Self { place: Some(place), ..Self::new(file, message) }
+    }
+
+    /// A problem with the bytes `fault` of `text`.
+    pub fn at(file: impl Into<String>, text: &str, fault: Range<usize>, message: impl Into<String>) -> Self {
+        let before = text.get(..fault.start).unwrap_or(text).trim_start_matches('\u{feff}');
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let place = Place { line: line as u32, column: column as u32 };
+        Self { excerpt: Excerpt::around(text, fault), ..Self::placed(file, place, message) }
+    }
+
+    /// A problem with one whole line of `text`, counted from 1.
+    pub fn on_line(file: impl Into<String>, text: &str, line: usize, message: impl Into<String>) -> Self {
+        let mut lines = text.split_inclusive('\n');
+        let offset: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
+        let whole = lines.next().unwrap_or_default().trim_end();
+        let indent = whole.len() - whole.trim_start().len();
+        Self::at(file, text, offset + indent..offset + whole.len(), message)
+    }
+
+    /// An error that parsing `text` gave.
+    pub fn syntax(file: impl Into<String>, text: &str, error: &SyntaxError) -> Self {
+        let excerpt = Excerpt::around(text, error.span.range());
+        Self { excerpt, ..Self::placed(file, error.place, &error.message) }
+    }
+
+    /// The message, the place and the source line, with ANSI colours for a stream that strips them as needed.
+    pub fn render(&self) -> String {
+        let file = printable(&self.file);
+        let Some(place) = self.place else {
+            let title = Level::ERROR.primary_title(format!("{file}: {}", self.message));
+            return Renderer::styled().render(&[Group::with_title(title)]);
+        };
+        // The place is given apart, since a column counted in a shortened line would be wrong.
+        let origin = Origin::path(file).line(place.line as usize).char_column(place.column as usize);
+        let snippet = self.excerpt.as_ref().map(|Excerpt { text, fault: (start, end) }| {
+            let mark = AnnotationKind::Primary.span(*start..*end);
+            Snippet::source(text).line_start(place.line as usize).annotation(mark)
+        });
+        let group = Level::ERROR.primary_title(&self.message).element(origin).elements(snippet);
+        Renderer::styled().render(&[group])
+    }
+}
+
+impl Excerpt {
+    fn around(text: &str, fault: Range<usize>) -> Option<Self> {
+        let (before, rest) = text.split_at_checked(fault.start)?;
+        let in_line = |c: &char| !matches!(c, '\n' | '\r' | '\u{feff}');
+        let lead: usize = before.chars().rev().take_while(in_line).take(CONTEXT).map(char::len_utf8).sum();
+        let tail: usize = rest.chars().take_while(in_line).take(CONTEXT).map(char::len_utf8).sum();
+        let cut = |next: Option<char>| if next.as_ref().is_some_and(in_line) { "..." } else { "" };
+        let (outside, lead) = before.split_at(before.len() - lead);
+        let lead = format!("{}{lead}", cut(outside.chars().next_back()));
+        let marked = rest.get(..fault.len().min(tail)).map_or(0, str::len);
+        let text = format!("{lead}{}{}", &rest[..tail], cut(rest[tail..].chars().next()));
+        Some(Self { text, fault: (lead.len(), lead.len() + marked) })
+    }
+}
