@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::paths::shown;
+use crate::git::Stored;
+use crate::paths::{relative_name, shown};
 
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -26,9 +27,23 @@ pub(crate) enum Content {
     Disk,
     /// What standard input or another pipe gave, which can be read only once.
     Piped(Arc<str>),
+    /// A blob of git's index or of a revision.
+    Git {
+        blob: String,
+        state: Arc<Stored>,
+    },
 }
 
 impl SourceFile {
+    /// The file at the absolute `path`, named from `folder`, unless it is known that none is there.
+    pub fn on_disk(path: &Path, folder: &Path) -> Option<Self> {
+        let size = match path.metadata() {
+            Ok(metadata) => metadata.is_file().then_some(metadata.len())?,
+            Err(error) => (error.kind() == io::ErrorKind::PermissionDenied).then_some(0)?,
+        };
+        Some(Self { name: relative_name(path, folder), path: path.to_owned(), size, content: Content::Disk })
+    }
+
     /// Whether the text is that of the file at `path` on disk.
     pub fn is_on_disk(&self) -> bool {
         matches!(self.content, Content::Disk)
@@ -39,6 +54,7 @@ impl SourceFile {
         let text = match &self.content {
             Content::Disk => read_file(&self.path),
             Content::Piped(text) => Ok(text.to_string()),
+            Content::Git { blob, state } => state.files.read(blob),
         };
         text.map_err(|error| FileError::unreadable(&self.name, &error))
     }

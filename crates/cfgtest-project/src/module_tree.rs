@@ -51,7 +51,7 @@ type Declarations = HashMap<PathBuf, Vec<Declaration>>;
 
 #[derive(Debug)]
 pub(crate) struct ModuleTree<F> {
-    files: F,
+    pub(crate) files: F,
     in_file: Memo<Declarations>,
     in_folder: Memo<Declarations>,
     packages: Memo<bool>,

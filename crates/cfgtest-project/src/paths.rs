@@ -23,6 +23,14 @@ pub(crate) fn shown(path: &Path) -> String {
     parts.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
+/// The absolute `path` with the links of its folders resolved, as far as they exist.
+pub fn resolved(path: &Path) -> PathBuf {
+    let real = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
+    normalized(
+        &path.ancestors().filter(|step| step.is_dir()).find_map(real).unwrap_or_else(|| path.to_owned()),
+    )
+}
+
 /// Removes each `..` without asking the disk, which does not hold the files of a git revision.
 pub(crate) fn normalized(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();

@@ -95,6 +95,7 @@ impl Project {
         match &file.content {
             Content::Disk => self.modules.is_test(&file.path),
             Content::Piped(_) => false,
+            Content::Git { state, .. } => state.is_test(&file.path),
         }
     }
 }

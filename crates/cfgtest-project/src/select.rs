@@ -7,8 +7,8 @@ use std::{fs, io};
 use ignore::{DirEntry, WalkBuilder};
 
 use crate::file::{Content, STDIN};
-use crate::paths::{is_rust, shown};
-use crate::{Config, FileError, SourceFile, read_text};
+use crate::paths::{is_rust, resolved, shown};
+use crate::{Config, FileError, SourceFile, read_text, repository_root};
 
 /// What some paths select.
 #[derive(Debug, Default)]
@@ -65,8 +65,7 @@ impl Selector<'_> {
             self.walk(given, &dunce::canonicalize(path)?);
         } else if metadata.is_file() {
             // A link keeps its own name, which is the one that its parent module and git know.
-            let folder = dunce::canonicalize(path.parent().unwrap_or(&path))?;
-            let path = folder.join(path.file_name().unwrap_or_default());
+            let path = resolved(&path);
             self.saw_link |= path.is_symlink();
             if !self.exclusions.is_some_and(|config| config.excludes(&path)) {
                 self.add_file(shown(given), path, metadata.len());
@@ -128,7 +127,7 @@ fn walker(root: &Path, exclusions: Option<Config>) -> ignore::Walk {
         .ignore(false)
         .git_global(false)
         // In a repository this keeps out any `.gitignore` above it. Elsewhere it would keep out all of them.
-        .require_git(root.ancestors().any(|folder| folder.join(".git").exists()))
+        .require_git(repository_root(root).is_some())
         .follow_links(true)
         .filter_entry(move |entry| is_wanted(entry, exclusions.as_ref()))
         .build()
