@@ -9,7 +9,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use crate::file::Content;
 use crate::module_tree::{Disk, ModuleTree};
 use crate::select::select;
-use crate::{Config, FileError, Selection, SourceFile};
+use crate::{Config, FileError, Selection, SourceFile, relative_name, repository_root, resolved};
 
 /// Below this many bytes of source, starting threads takes longer than it saves.
 const PARALLEL_BYTES: u64 = 32 << 10;
@@ -56,6 +56,12 @@ impl Project {
     /// As [`select`](Self::select), less the files that the configuration excludes.
     pub fn select_included(&self, paths: &[PathBuf]) -> Selection {
         select(paths, &self.folder, Some(&self.config))
+    }
+
+    /// The path from the top of the git repository, which annotations need, of the file shown as `name`.
+    pub fn repository_name(&self, name: &str) -> String {
+        let top = repository_root(&self.folder).unwrap_or(&self.folder);
+        relative_name(&resolved(&self.folder.join(name)), top)
     }
 
     /// Reads and parses one file, with the project's macros.
