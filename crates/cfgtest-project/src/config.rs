@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
 use crate::file::read_file;
-use crate::{FileError, relative_name};
+use crate::{FileError, InfeasibleMark, infeasible, relative_name};
 
 const FILE_NAME: &str = "cfgtest.toml";
 
@@ -20,6 +20,8 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     /// What the gate counts less of.
     pub discount: Vec<Discount>,
+    /// The paths that coverage leaves out.
+    pub infeasible: Vec<InfeasibleMark>,
     limits: Limits,
     overrides: Vec<(Gitignore, Limits)>,
     exclude: Option<Gitignore>,
@@ -54,6 +56,7 @@ struct Document {
     exclude: Vec<String>,
     baseline: Option<PathBuf>,
     limits: Vec<Override>,
+    infeasible: Vec<toml::Spanned<InfeasibleMark>>,
     macros: Macros,
 }
 
@@ -103,6 +106,7 @@ impl Config {
             overrides: overrides.collect::<Result<_, String>>()?,
             exclude: Some(globs(&document.exclude)?),
             macros: document.macros,
+            infeasible: infeasible::checked(document.infeasible, text)?,
         })
     }
 
@@ -154,9 +158,8 @@ fn globs(patterns: &[String]) -> Result<Gitignore, String> {
 }
 
 /// Adds the line to an error and, for an unknown key or value, the nearest known one.
-fn explain(error: &toml::de::Error, text: &str) -> String {
-    let start = error.span().map_or(0, |span| span.start.min(text.len()));
-    let line = text.as_bytes()[..start].split(|byte| *byte == b'\n').count();
+pub(crate) fn explain(error: &toml::de::Error, text: &str) -> String {
+    let line = line_at(text, error.span().map_or(0, |span| span.start));
     let message =
         error.message().replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
     // serde quotes the unknown word first, and then those that it knows.
@@ -170,4 +173,8 @@ fn explain(error: &toml::de::Error, text: &str) -> String {
         (Some(known), Some((fault, _))) => format!("line {line}: {fault}; did you mean `{known}`?"),
         _ => format!("line {line}: {message}"),
     }
+}
+
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }
