@@ -1,0 +1,42 @@
+//! Tells what `?` will do with a value, without taking it.
+
+use std::ops::ControlFlow;
+use std::task::Poll;
+
+/// A type that `?` works on.
+pub trait Peek {
+    /// Whether `?` goes on rather than returns.
+    fn goes_on(&self) -> bool;
+}
+
+impl<T> Peek for Option<T> {
+    #[inline(always)]
+    fn goes_on(&self) -> bool {
+        self.is_some()
+    }
+}
+
+impl<T, E> Peek for Result<T, E> {
+    #[inline(always)]
+    fn goes_on(&self) -> bool {
+        self.is_ok()
+    }
+}
+
+impl<B, C> Peek for ControlFlow<B, C> {
+    fn goes_on(&self) -> bool {
+        self.is_continue()
+    }
+}
+
+impl<T, E> Peek for Poll<Result<T, E>> {
+    fn goes_on(&self) -> bool {
+        !matches!(self, Poll::Ready(Err(_)))
+    }
+}
+
+impl<T, E> Peek for Poll<Option<Result<T, E>>> {
+    fn goes_on(&self) -> bool {
+        !matches!(self, Poll::Ready(Some(Err(_))))
+    }
+}
