@@ -1,0 +1,88 @@
+//! The layout for a graph of any size, in O(n log n): the nodes in one column, in the source's order.
+//!
+//! An edge to the next node goes straight down. Any other runs in a lane beside the column, on the right if
+//! it goes down and on the left if it goes up. Edges to one node share a lane.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use graphlay::{Point, Rect, Size};
+
+use super::{Geometry, Route, label_size};
+use crate::picture::scene::{Arrow, Scene};
+
+const ROW_GAP: f64 = 30.0;
+const LANE_GAP: f64 = 12.0;
+/// Edges come in this far above a node's middle and leave this far below it.
+const PORT: f64 = 5.0;
+
+pub(super) fn arrange(scene: &Scene, sizes: &[Size]) -> Geometry {
+    let mut top = 0.0;
+    let stack = |&size: &Size| {
+        let rect = Rect::from_center(Point::new(0.0, top + size.height / 2.0), size);
+        top = rect.max.y + ROW_GAP;
+        rect
+    };
+    let boxes: Vec<Rect> = sizes.iter().map(stack).collect();
+    let widest_label = scene.arrows.iter().filter_map(label_size).map(|size| size.width).fold(0.0, f64::max);
+    let first_lane = boxes.iter().map(|rect| rect.max.x).fold(0.0, f64::max) + widest_label + 20.0;
+    let down = lanes(scene.arrows.iter().filter(|arrow| arrow.to > arrow.from + 1));
+    let up = lanes(scene.arrows.iter().filter(|arrow| arrow.to <= arrow.from));
+    let route = |arrow: &Arrow| {
+        let (from, to, label) = (boxes[arrow.from], boxes[arrow.to], label_size(arrow));
+        if arrow.to == arrow.from + 1 {
+            return straight(from, to, label);
+        }
+        let (side, lanes) = if arrow.to > arrow.from { (1.0, &down) } else { (-1.0, &up) };
+        beside(from, to, side * (first_lane + lanes[&arrow.to] as f64 * LANE_GAP), label)
+    };
+    Geometry { routes: scene.arrows.iter().map(route).collect(), boxes }
+}
+
+/// The lane of each node that `arrows` go to, counted outwards. Lanes in use at one row differ.
+fn lanes<'a>(arrows: impl Iterator<Item = &'a Arrow>) -> BTreeMap<usize, usize> {
+    let mut far_ends = BTreeMap::new();
+    for arrow in arrows {
+        let far = far_ends.entry(arrow.to).or_insert(arrow.from);
+        if arrow.from.abs_diff(arrow.to) > far.abs_diff(arrow.to) {
+            *far = arrow.from;
+        }
+    }
+    let mut stretches: Vec<_> =
+        far_ends.iter().map(|(&to, &far)| (to.min(far), Reverse(to.max(far)), to)).collect();
+    stretches.sort_unstable();
+
+    let (mut busy, mut free) = (BinaryHeap::<Reverse<(usize, usize)>>::new(), BinaryHeap::new());
+    let mut lanes = BTreeMap::new();
+    for (first, Reverse(last), to) in stretches {
+        while let Some(&Reverse((_, lane))) = busy.peek().filter(|Reverse((end, _))| *end <= first) {
+            busy.pop();
+            free.push(Reverse(lane));
+        }
+        let lane = free.pop().map_or(busy.len(), |Reverse(lane)| lane);
+        busy.push(Reverse((last, lane)));
+        lanes.insert(to, lane);
+    }
+    // A stretch that holds another got its lane first. It must lie outside, or the two would cross.
+    let count = busy.len() + free.len();
+    lanes.into_iter().map(|(to, lane)| (to, count - 1 - lane)).collect()
+}
+
+fn straight(from: Rect, to: Rect, label: Option<Size>) -> Route {
+    let middle = |size: Size| Point::new(size.width / 2.0 + 8.0, from.max.y + ROW_GAP / 2.0 - 3.0);
+    Route {
+        points: vec![Point::new(0.0, from.max.y), Point::new(0.0, to.min.y)],
+        label: label.map(|size| Rect::from_center(middle(size), size)),
+    }
+}
+
+fn beside(from: Rect, to: Rect, lane: f64, label: Option<Size>) -> Route {
+    let side = lane.signum();
+    let start = Point::new(side * from.max.x, from.center().y + PORT);
+    let end = Point::new(side * to.max.x, to.center().y - PORT);
+    let middle = |size: Size| Point::new(start.x + side * (size.width / 2.0 + 6.0), start.y + 9.0);
+    Route {
+        points: vec![start, Point::new(lane, start.y), Point::new(lane, end.y), end],
+        label: label.map(|size| Rect::from_center(middle(size), size)),
+    }
+}

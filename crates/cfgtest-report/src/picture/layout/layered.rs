@@ -1,0 +1,69 @@
+//! The layered layout, by graphlay.
+
+use graphlay::{
+    Direction, Edge, Effort, Graph, LayoutOptions, Limits, MergeEdges, Node, NodeId, RankConstraint, Rect,
+    Size,
+};
+
+use super::{Geometry, Route, label_size};
+use crate::picture::scene::{Arrow, Role, Scene};
+
+/// graphlay's time grows faster than the graph, and past these sizes its drawing is no easier to read
+/// than a column. They count work, not seconds, so that the same graph always gives the same picture.
+const LIMITS: Limits = Limits { max_nodes: Some(150), max_edges: Some(250), max_dummies: Some(1500) };
+
+/// `None` for a graph that is past the limits, or has no branch to spread out.
+pub(super) fn arrange(scene: &Scene, sizes: &[Size]) -> Option<Geometry> {
+    if scene.arrows.iter().all(|arrow| arrow.to == arrow.from + 1) {
+        return None;
+    }
+    let nodes = scene.figures.iter().zip(sizes).map(|(figure, &size)| node(figure.role, size)).collect();
+    let graph = Graph { nodes, edges: scene.arrows.iter().map(edge).collect() };
+    let layout = graphlay::layout(&graph, &options()).ok()?;
+    let route = |(route, edge): (graphlay::EdgeRoute, &Edge)| Route {
+        label: route.label_anchor.zip(edge.label_size).map(|(middle, size)| Rect::from_center(middle, size)),
+        points: route.points,
+    };
+    Some(Geometry {
+        boxes: layout.nodes.iter().map(|node| Rect::from_center(node.center, node.size)).collect(),
+        routes: layout.edges.into_iter().zip(&graph.edges).map(route).collect(),
+    })
+}
+
+fn node(role: Role, size: Size) -> Node {
+    let rank = match role {
+        Role::Entry => RankConstraint::First,
+        Role::Exit => RankConstraint::Last,
+        _ => RankConstraint::Free,
+    };
+    Node { size, rank, ..Node::default() }
+}
+
+fn edge(arrow: &Arrow) -> Edge {
+    Edge {
+        // The steps that follow the source's order make the straight line down the middle.
+        weight: if arrow.to == arrow.from + 1 { 3.0 } else { 1.0 },
+        label_size: label_size(arrow),
+        reverse_for_ranking: arrow.back && arrow.from != arrow.to,
+        ..Edge::new(NodeId(arrow.from as u32), NodeId(arrow.to as u32))
+    }
+}
+
+fn options() -> LayoutOptions {
+    let mut options = LayoutOptions::layered_default();
+    options.direction = Direction::TopBottom;
+    options.effort = Effort::Fast;
+    options.limits = LIMITS;
+    options.spacing.layer_gap = 38.0;
+    options.spacing.node_gap = 28.0;
+    options.spacing.dummy_gap = 18.0;
+    options.spacing.port_gap = 14.0;
+    options.spacing.port_stroke_clear = 10.0;
+    options.spacing.self_loop_gap = 12.0;
+    options.self_loops.size = 20.0;
+    options.routing.merge_edges = MergeEdges::None;
+    options.labels.clearance = 3.0;
+    // A label says which side of a test an edge is, so it belongs near that test.
+    options.tuning.labels.fractions = [0.04, 0.1, 0.2, 0.35, 0.5];
+    options
+}
