@@ -1,0 +1,51 @@
+//! The text of one function, and where its nodes are in it.
+
+use cfgtest_syntax::{Function, Span};
+
+/// How many characters of a line are kept before and after a function. Generated code has lines of megabytes.
+const CONTEXT: usize = 120;
+
+/// A function with the rest of its first and last lines.
+pub(super) struct Excerpt<'a> {
+    pub text: &'a str,
+    pub first_line: u32,
+    /// Where `text` starts in its file.
+    start: usize,
+    /// After each character that is not ASCII: the offset in bytes, and how far ahead of JavaScript's that is.
+    surplus: Vec<(usize, usize)>,
+}
+
+impl<'a> Excerpt<'a> {
+    pub fn of(function: &Function, file: &'a str) -> Self {
+        let span = function.span.range();
+        let start = span.start - context(file[..span.start].chars().rev());
+        let text = &file[start..span.end + context(file[span.end..].chars())];
+        let lines_before_name =
+            file[start..function.name_span.range().start.max(start)].matches('\n').count();
+        let mut ahead = 0;
+        let wide = text.char_indices().filter(|(_, c)| !c.is_ascii()).map(|(at, c)| {
+            ahead += c.len_utf8() - c.len_utf16();
+            (at + c.len_utf8(), ahead)
+        });
+        Self {
+            text,
+            first_line: function.place.line - lines_before_name as u32,
+            start,
+            surplus: wide.collect(),
+        }
+    }
+
+    /// The ends of `span` as JavaScript indexes `text`: in UTF-16 code units.
+    pub fn place(&self, span: Span) -> [usize; 2] {
+        [span.start, span.end].map(|offset| {
+            let at = (offset as usize).saturating_sub(self.start);
+            let passed = self.surplus.partition_point(|&(end, _)| end <= at);
+            at - self.surplus[..passed].last().map_or(0, |&(_, ahead)| ahead)
+        })
+    }
+}
+
+/// The length in bytes of what is kept of `rest`, which leads away from the function.
+fn context(rest: impl Iterator<Item = char>) -> usize {
+    rest.take_while(|c| !matches!(c, '\n' | '\r' | '\u{feff}')).take(CONTEXT).map(char::len_utf8).sum()
+}
