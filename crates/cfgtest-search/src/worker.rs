@@ -1,0 +1,46 @@
+//! The worker's main loop.
+
+use std::io::{self, BufReader, Write};
+
+use crate::caller::Caller;
+use crate::harness::Harness;
+use crate::journal::Journal;
+use crate::platform::{self, SharedFile};
+use crate::protocol::{receive, send, Reply, Request, Setup};
+use crate::search::Search;
+
+/// Confines this process and serves cfgtest's requests for one function, until cfgtest hangs up.
+pub fn serve(harness: Harness) -> ! {
+    let (requests, mut replies) = platform::streams().expect("a worker has its standard streams");
+    let mut requests = BufReader::new(requests);
+    let Some(setup) = receive::<Setup>(&mut requests) else { std::process::exit(0) };
+    let journal = confined_journal(&setup).unwrap_or_else(|error| {
+        reply(&mut replies, &Reply::Failed(error.to_string()));
+        std::process::exit(1)
+    });
+    let mut caller = Caller::new(harness, setup.layout, journal);
+    reply(&mut replies, &Reply::Ready);
+    while let Some(request) = receive(&mut requests) {
+        match request {
+            Request::Search(plan) => Search::new(&mut caller, &setup.shapes, &mut replies, &plan).run(&plan),
+            Request::Call(input, steps, look) => {
+                let run = caller.run(input.clone(), steps, look);
+                reply(&mut replies, &Reply::Ran(input, run));
+            }
+        }
+    }
+    std::process::exit(0)
+}
+
+fn confined_journal(setup: &Setup) -> io::Result<Journal> {
+    let file = SharedFile::open(&setup.journal)?;
+    platform::confine(setup, &file)?;
+    Ok(Journal::new(file))
+}
+
+/// Sends a reply, or ends the process if nobody listens any more.
+pub(crate) fn reply(stream: &mut dyn Write, reply: &Reply) {
+    if send(stream, reply).is_err() {
+        std::process::exit(0);
+    }
+}
