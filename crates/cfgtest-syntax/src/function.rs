@@ -29,6 +29,8 @@ pub struct Function {
     pub test: bool,
     /// The `#[cfg]` predicates on it and on the items around it, outermost first, without white space.
     pub cfgs: Vec<String>,
+    /// The innermost item macro around it, such as `cfg_rt`.
+    pub wrapper: Option<String>,
     /// What a `// cfgtest:` comment says of it or, for a closure or an async block, of its function.
     pub directive: Option<Directive>,
     /// Its control flow. Node 0 is the entry, and the last node the exit.

@@ -22,7 +22,7 @@ pub struct Probes {
     /// In reachable code only, and in the order of lowering.
     pub sites: Vec<Site>,
     /// The pattern tests of each `match`, `if`, loop, let-else and `select!`. No site of their own shows their false
-    /// sides: a later site does, whose `missed` is an index into this list.
+    /// sides: an [`Arrival`] does.
     pub silent: Vec<Vec<NodeId>>,
     /// The comparisons that it makes, for guiding a search.
     pub comparisons: Vec<Comparison>,
@@ -57,46 +57,54 @@ pub enum Body {
 /// Where a macro call can be seen to have come back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Landing {
-    /// A statement can stand at this offset, with no test between the call and it.
+    /// A statement can stand at this offset.
     Statement(u32),
-    /// The call is part of a value, so only something around the call itself can tell.
-    Value,
+    /// This whole value holds the call: a tail, an arm, an iterator, or what a jump carries.
+    Value(Span),
 }
 
-/// A place at which a step of the graph can be observed.
+/// A way into a piece of code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arrival {
+    /// The construct's pattern tests, any of which may have been false on the way: an index into [`Probes::silent`].
+    pub missed: Option<usize>,
+    /// The sides of the construct's tests that lead straight in. A `break` is none of them.
+    pub into: Vec<(NodeId, Side)>,
+    /// The first node there or, if the code makes none, the next one.
+    pub to: NodeId,
+}
+
+/// A place at which a step of the graph can be observed. Spans leave out attributes, unless they say otherwise.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Site {
-    /// The boolean `operand` decides `test`. If it is a `cfg!` or its negation, it is `fixed` in each build.
-    Condition { test: NodeId, operand: Span, fixed: bool },
+    /// The boolean `operand` decides `test`. A `cfg!` or a literal is true in the builds where `fixed` holds.
+    Condition { test: NodeId, operand: Span, fixed: Option<String> },
     /// `operand` is the last condition of the decision at index `decision`: computed in `node`, not tested.
     LastOperand { decision: usize, node: NodeId, operand: Span },
     /// `operand` is what a `?`, a `try!` or a `ready!` looks at. For `ready!` it is `polled`.
     Try { test: NodeId, operand: Span, polled: bool },
     /// `call` is a macro that comes back exactly when `test` is true. `condition` is that of an `ensure!`.
     Check { test: NodeId, call: Span, condition: Option<Span> },
-    /// A `let` of a chain or a guard ends at `end`: what is joined on with `&&` runs when `test` is true.
+    /// A `let` that more operands follow ends at `end`: what is joined on with `&&` runs when `test` is true.
     ChainedLet { test: NodeId, end: u32 },
-    /// `guard` starts to run once earlier arms, among `missed`, have not matched and its own pattern, `test`, has.
-    /// A guard with no `let` in it may hold `||`.
-    Guard { missed: Option<usize>, test: Option<NodeId>, guard: Span, has_let: bool },
-    /// `body` is entered at node `to`, once `held`, if any, was true. On the way there any of the tests
-    /// `missed` may have been false.
-    Branch { missed: Option<usize>, held: Option<NodeId>, to: NodeId, body: Body },
+    /// A match guard starts to run. One with no `let` in it may hold `||`.
+    Guard { arrival: Arrival, guard: Span, has_let: bool },
+    /// The body of an arm, or of a construct that tests a pattern, is entered.
+    Branch { arrival: Arrival, body: Body },
     /// A let-else statement ends at `end`, where `test` was true.
     LetElse { test: NodeId, end: u32 },
-    /// `whole` is a `for` or a `while let` loop, which is left for node `to` when one of `missed` is false.
-    /// A `break` arrives there too. Its body is a `Branch`, and its closing brace is at `body_end`.
-    LoopEnd { missed: Option<usize>, to: NodeId, whole: Span, body_end: u32 },
+    /// The loop `whole`, whose head is a silent test, is left. Its closing brace is at `body_end`.
+    LoopEnd { arrival: Arrival, whole: Span, body_end: u32 },
     /// `statement`, attributes included, is compiled exactly when `predicate` holds, which is `test`.
     Cfg { test: NodeId, statement: Span, predicate: String },
-    /// An arm or a statement is compiled only if `predicate` holds. Its nodes are `first..=last`.
-    Conditional { first: NodeId, last: NodeId, predicate: String, span: Span },
+    /// An arm, or a branch of `cfg_if!`, is compiled only where `predicate` holds.
+    Conditional { arrival: Arrival, predicate: String },
     /// `call` is a `panic!`, a `process::exit` or the like, which ends `block`.
     Diverge { block: NodeId, call: Span },
-    /// `call` in `node` is a macro from outside the standard library, which may hide a jump.
-    Foreign { node: NodeId, call: Span, landing: Landing },
-    /// Sites stand inside `condition`, the only argument of an `assert!`, which quotes it when it fails.
+    /// The block `node` calls a macro from outside the standard library, which may hide a jump.
+    Foreign { node: NodeId, landing: Landing },
+    /// `condition`, the only argument of an `assert!`, holds sites or closures. A failure quotes it.
     Quoted { condition: Span },
 }
 
@@ -120,6 +128,6 @@ pub enum Operator {
     Binary(&'static str),
     /// `starts_with`, `strip_prefix`, `contains` or one of their kin, by name.
     Method(String),
-    /// A pattern that holds a literal or a range.
+    /// A pattern that holds a literal, a range or a constant.
     Pattern,
 }

@@ -1,0 +1,180 @@
+//! Parsers for the arguments of the macros whose syntax is known.
+
+use proc_macro2::{Span, TokenTree};
+use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{ParseStream, Result};
+use syn::{Block, Expr, Ident, Pat, Stmt, Token, braced, bracketed, parenthesized, token};
+
+/// One argument in a list of expressions.
+pub struct Argument {
+    /// The `name` of `name = value`, which assigns nothing.
+    pub name: Option<Ident>,
+    pub value: Expr,
+}
+
+/// `a, b, name = c`
+pub fn expressions(input: ParseStream) -> Result<Vec<Argument>> {
+    Ok(input.parse_terminated(argument, Token![,])?.into_iter().collect())
+}
+
+fn argument(input: ParseStream) -> Result<Argument> {
+    let is_named = input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]) && !input.peek2(Token![=>]);
+    let mut name = None;
+    if is_named {
+        name = Some(input.call(Ident::parse_any)?);
+        input.parse::<Token![=]>()?;
+    }
+    Ok(Argument { name, value: input.parse()? })
+}
+
+/// The first argument, whatever follows it.
+pub fn first_expression(input: ParseStream) -> Result<(Expr, proc_macro2::TokenStream)> {
+    Ok((input.parse()?, input.parse()?))
+}
+
+/// The pattern that follows the first argument of `matches!`.
+pub fn second_pattern(input: ParseStream) -> Result<Pat> {
+    input.parse::<Token![,]>()?;
+    let pattern = Pat::parse_multi_with_leading_vert(input)?;
+    input.parse::<proc_macro2::TokenStream>()?;
+    Ok(pattern)
+}
+
+/// `target: "t", key = ?value, %other; "format", a`
+pub fn log_fields(input: ParseStream) -> Result<Vec<Argument>> {
+    let mut arguments = Vec::new();
+    while !input.is_empty() {
+        if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]) || input.peek2(Token![=]) && !input.peek2(Token![==]) {
+            input.parse::<TokenTree>()?;
+            input.parse::<TokenTree>()?;
+        }
+        skip_any(input, &['?', '%'])?;
+        arguments.push(Argument { name: None, value: input.parse()? });
+        skip_any(input, &[',', ';'])?;
+    }
+    Ok(arguments)
+}
+
+fn skip_any(input: ParseStream, marks: &[char]) -> Result<()> {
+    if input.cursor().punct().is_some_and(|(mark, _)| marks.contains(&mark.as_char())) {
+        input.parse::<TokenTree>()?;
+    }
+    Ok(())
+}
+
+pub struct SelectBranch {
+    /// All that precedes its `=>`.
+    pub head: Span,
+    pub pattern: Option<Pat>,
+    /// Its future or channel operation, and its precondition.
+    pub operands: Vec<Expr>,
+    pub body: Expr,
+}
+
+/// The branches of tokio's, futures' and crossbeam's `select!`.
+pub fn select_branches(input: ParseStream) -> Result<Vec<SelectBranch>> {
+    if input.peek(Ident) && input.peek2(Token![;]) {
+        input.parse::<Ident>()?;
+        input.parse::<Token![;]>()?;
+    }
+    let mut branches = vec![select_branch(input)?];
+    while !input.is_empty() {
+        branches.push(select_branch(input)?);
+    }
+    Ok(branches)
+}
+
+fn select_branch(input: ParseStream) -> Result<SelectBranch> {
+    let head = span_to_arrow(input)?;
+    let (pattern, mut operands) = select_operation(input)?;
+    if input.parse::<Option<Token![,]>>()?.is_some() {
+        input.parse::<Token![if]>()?;
+        operands.push(input.parse()?);
+    }
+    input.parse::<Token![=>]>()?;
+    let body = Expr::parse_with_earlier_boundary_rule(input)?;
+    skip_any(input, &[','])?;
+    Ok(SelectBranch { head, pattern, operands, body })
+}
+
+/// `pattern = future`, `recv(channel) -> pattern`, `default` or `else`.
+fn select_operation(input: ParseStream) -> Result<(Option<Pat>, Vec<Expr>)> {
+    if input.parse::<Option<Token![else]>>()?.is_some() {
+        return Ok((None, Vec::new()));
+    }
+    let ahead = input.fork();
+    if let Ok(pattern) = Pat::parse_multi_with_leading_vert(&ahead)
+        && !ahead.peek(Token![=>])
+        && ahead.parse::<Token![=]>().is_ok()
+    {
+        input.advance_to(&ahead);
+        return Ok((Some(pattern), vec![input.parse()?]));
+    }
+    let operation = input.parse()?;
+    let pattern = input.parse::<Option<Token![->]>>()?.map(|_| Pat::parse_single(input)).transpose()?;
+    Ok((pattern, vec![operation]))
+}
+
+/// The span of the tokens up to the next `=>`, none of which is taken.
+fn span_to_arrow(input: ParseStream) -> Result<Span> {
+    let (ahead, first) = (input.fork(), input.span());
+    let mut last = first;
+    while !ahead.peek(Token![=>]) {
+        last = ahead.parse::<TokenTree>()?.span();
+    }
+    Ok(first.join(last).unwrap_or(first))
+}
+
+pub struct CfgBranch {
+    /// `None` for `else` and `_`.
+    pub predicate: Option<Span>,
+    /// The braces, or the expression that stands for them.
+    pub span: Span,
+    pub is_block: bool,
+    pub statements: Vec<Stmt>,
+}
+
+/// `if #[cfg(a)] { … } else if #[cfg(b)] { … } else { … }`
+pub fn cfg_if_branches(input: ParseStream) -> Result<Vec<CfgBranch>> {
+    let mut branches = Vec::new();
+    while branches.is_empty() || input.parse::<Option<Token![else]>>()?.is_some() {
+        let predicate = input.parse::<Option<Token![if]>>()?.map(|_| cfg_attribute(input)).transpose()?;
+        branches.push(cfg_block(input, predicate)?);
+    }
+    Ok(branches)
+}
+
+fn cfg_attribute(input: ParseStream) -> Result<Span> {
+    let (attribute, predicate);
+    input.parse::<Token![#]>()?;
+    bracketed!(attribute in input);
+    attribute.parse::<Ident>()?;
+    parenthesized!(predicate in attribute);
+    Ok(syn::spanned::Spanned::span(&predicate.parse::<proc_macro2::TokenStream>()?))
+}
+
+fn cfg_block(input: ParseStream, predicate: Option<Span>) -> Result<CfgBranch> {
+    let content;
+    let span = braced!(content in input).span.join();
+    Ok(CfgBranch { predicate, span, is_block: true, statements: Block::parse_within(&content)? })
+}
+
+/// `a => { … } b => value, _ => { … }`
+pub fn cfg_select_branches(input: ParseStream) -> Result<Vec<CfgBranch>> {
+    let mut branches = Vec::new();
+    while !input.is_empty() {
+        let predicate = Some(span_to_arrow(input)?).filter(|_| !input.peek(Token![_]));
+        while input.parse::<Option<Token![=>]>>()?.is_none() {
+            input.parse::<TokenTree>()?;
+        }
+        branches.push(if input.peek(token::Brace) { cfg_block(input, predicate)? } else { cfg_value(input, predicate)? });
+        skip_any(input, &[','])?;
+    }
+    Ok(branches)
+}
+
+fn cfg_value(input: ParseStream, predicate: Option<Span>) -> Result<CfgBranch> {
+    let value: Expr = input.parse()?;
+    Ok(CfgBranch { predicate, span: syn::spanned::Spanned::span(&value), is_block: false, statements: vec![Stmt::Expr(value, None)] })
+}
