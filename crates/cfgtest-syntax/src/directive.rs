@@ -33,7 +33,9 @@ impl Directives {
             let before = tokens.text[..span.start as usize].trim_end_matches([' ', '\t', '\u{feff}']);
             let stands_alone = before.is_empty() || before.ends_with('\n');
             match interpret(text) {
-                Ok(Some(says)) => directives.comments.push(Comment { span, says, stands_alone, claimed: false }),
+                Ok(Some(says)) => {
+                    directives.comments.push(Comment { span, says, stands_alone, claimed: false })
+                }
                 Ok(None) => {}
                 Err(message) => directives.faults.push(Fault { span, message }),
             }
@@ -56,7 +58,8 @@ impl Directives {
 
     /// The `unreachable` marks in `body` that are still free, each with whether it has a line to itself.
     pub fn free_marks(&mut self, body: Span) -> Vec<(Span, bool)> {
-        let marks = within(&mut self.comments, body).filter(|comment| comment.says == Says::Unreachable && !comment.claimed);
+        let marks = within(&mut self.comments, body)
+            .filter(|comment| comment.says == Says::Unreachable && !comment.claimed);
         marks.map(|comment| (comment.span, comment.stands_alone)).collect()
     }
 
@@ -70,7 +73,9 @@ impl Directives {
         for comment in self.comments.iter().filter(|comment| !comment.claimed) {
             let message = match comment.says {
                 Says::OfFunction(_) => "this directive must stand on a line of its own, above a function",
-                Says::Unreachable if marks_were_placed => "this directive must stand in a branch, or above a match arm",
+                Says::Unreachable if marks_were_placed => {
+                    "this directive must stand in a branch, or above a match arm"
+                }
                 Says::Unreachable => continue,
             };
             self.faults.push(Fault::new(comment.span, message));
@@ -89,12 +94,18 @@ fn interpret(comment: &str) -> Result<Option<Says>, String> {
     let rest = comment.split_once("cfgtest").map_or("", |(_, rest)| rest).trim_start();
     let Some(rest) = rest.strip_prefix(':').filter(|rest| !rest.starts_with(':')) else {
         let (word, _) = first_word(rest.trim_start_matches(['-', '_', ':', '=', ' ']));
-        return if WORDS.contains(&word) { Err(format!("a directive is written `// cfgtest: {word}`")) } else { Ok(None) };
+        return if WORDS.contains(&word) {
+            Err(format!("a directive is written `// cfgtest: {word}`"))
+        } else {
+            Ok(None)
+        };
     };
     match first_word(rest) {
         ("ignore", _) => Ok(Some(Says::OfFunction(Directive::Ignore))),
         ("unreachable", _) => Ok(Some(Says::Unreachable)),
-        ("max-complexity", rest) => ceiling(rest).map(|limit| Some(Says::OfFunction(Directive::MaxComplexity(limit)))),
+        ("max-complexity", rest) => {
+            ceiling(rest).map(|limit| Some(Says::OfFunction(Directive::MaxComplexity(limit))))
+        }
         (word, _) => Err(unknown(word)),
     }
 }
@@ -106,9 +117,12 @@ fn first_word(text: &str) -> (&str, &str) {
 
 fn ceiling(text: &str) -> Result<u32, String> {
     let (number, rest) = first_word(text.trim_start().trim_start_matches('='));
-    let goes_on = rest.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let goes_on =
+        rest.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let limit = number.parse().ok().filter(|&limit| limit > 0 && !goes_on);
-    limit.ok_or_else(|| "`max-complexity` needs a whole number from 1 up, as in `// cfgtest: max-complexity 25`".into())
+    limit.ok_or_else(|| {
+        "`max-complexity` needs a whole number from 1 up, as in `// cfgtest: max-complexity 25`".into()
+    })
 }
 
 fn unknown(word: &str) -> String {

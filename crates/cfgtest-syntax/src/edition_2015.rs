@@ -12,7 +12,11 @@ pub fn respell(tokens: &Tokens, code: Range<usize>) -> Option<String> {
     let offset = |at: usize| (tokens.span(at).start - span.start) as usize;
     let mut at = code.start;
     while at < code.end {
-        let next = if is_bare_closure_trait(tokens, at) { end_of_closure_trait(tokens, at + 1..code.end) } else { at + 1 };
+        let next = if is_bare_closure_trait(tokens, at) {
+            end_of_closure_trait(tokens, at + 1..code.end)
+        } else {
+            at + 1
+        };
         if next > at + 1 {
             bytes[offset(at + 1)..(tokens.span(next - 1).end - span.start) as usize].fill(b' ');
         } else if is_keyword_used_as_name(tokens, at) {
@@ -27,7 +31,10 @@ fn is_keyword_used_as_name(tokens: &Tokens, at: usize) -> bool {
     let next = tokens.kind(at + 1);
     match tokens.text(at) {
         "try" | "async" | "await" => true,
-        "dyn" => !matches!(next, Kind::Word | Kind::Lifetime) || matches!(tokens.text(at + 1), "as" | "in" | "else"),
+        "dyn" => {
+            !matches!(next, Kind::Word | Kind::Lifetime)
+                || matches!(tokens.text(at + 1), "as" | "in" | "else")
+        }
         _ => false,
     }
 }
@@ -46,6 +53,9 @@ fn end_of_closure_trait(tokens: &Tokens, rest: Range<usize>) -> usize {
     if tokens.kind(after_arguments) != Kind::Arrow {
         return after_arguments;
     }
-    let ends = |&at: &usize| tokens.kind(at).closes() || matches!(tokens.text(at), ">" | "+" | "," | "=" | ";" | "{" | "|" | "where");
+    let ends = |&at: &usize| {
+        tokens.kind(at).closes()
+            || matches!(tokens.text(at), ">" | "+" | "," | "=" | ";" | "{" | "|" | "where")
+    };
     tokens.outside_angles(after_arguments..rest.end).find(ends).unwrap_or(rest.end)
 }

@@ -48,10 +48,16 @@ fn stack_bytes(tokens: &Tokens, code: Range<usize>) -> Result<usize, Fault> {
             level.close(longest);
         }
         if outer.len() > MAX_BRACKET_DEPTH {
-            return Err(Fault::new(tokens.span(at), format!("brackets nest more than {MAX_BRACKET_DEPTH} deep")));
+            return Err(Fault::new(
+                tokens.span(at),
+                format!("brackets nest more than {MAX_BRACKET_DEPTH} deep"),
+            ));
         }
         if level.longest > MAX_CHAIN {
-            return Err(Fault::new(tokens.span(at), format!("more than {MAX_CHAIN} operators are chained in one statement")));
+            return Err(Fault::new(
+                tokens.span(at),
+                format!("more than {MAX_CHAIN} operators are chained in one statement"),
+            ));
         }
     }
     Ok(bytes.max(level.longest * LINK_BYTES))
@@ -113,7 +119,18 @@ fn is_link(tokens: &Tokens, at: usize) -> bool {
     match tokens.kind(at) {
         Kind::Word => matches!(
             tokens.text(at),
-            "as" | "become" | "box" | "break" | "dyn" | "for" | "if" | "impl" | "let" | "match" | "return" | "while" | "yield"
+            "as" | "become"
+                | "box"
+                | "break"
+                | "dyn"
+                | "for"
+                | "if"
+                | "impl"
+                | "let"
+                | "match"
+                | "return"
+                | "while"
+                | "yield"
         ),
         Kind::PathSeparator => true,
         Kind::Literal | Kind::Lifetime | Kind::Comma | Kind::Semicolon | Kind::Pound => false,

@@ -20,7 +20,9 @@ pub enum MacroKind {
     /// Only its first argument is an expression: `matches!`.
     Matches,
     /// Its arguments after the first `always` run only in some builds, or on failure: `assert_eq!`.
-    Asserts { always: usize },
+    Asserts {
+        always: usize,
+    },
     /// Its arguments run only at some log levels, and may have keys and sigils.
     Logs,
     /// Any other of the standard library's. It hides no jump.
@@ -30,12 +32,54 @@ pub enum MacroKind {
 }
 
 const DATA: &[&str] = &[
-    "macro_rules", "stringify", "quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "quote_into",
-    "quote_in", "Token", "cfg", "concat", "env", "option_env", "offset_of", "compile_error",
+    "macro_rules",
+    "stringify",
+    "quote",
+    "quote_spanned",
+    "parse_quote",
+    "parse_quote_spanned",
+    "quote_into",
+    "quote_in",
+    "Token",
+    "cfg",
+    "concat",
+    "env",
+    "option_env",
+    "offset_of",
+    "compile_error",
 ];
 
 const KNOWN: &[(MacroKind, &[&str])] = &[
-    (MacroKind::Standard, &["vec", "format", "write", "writeln", "print", "println", "eprint", "eprintln", "format_args", "dbg", "pin", "addr_of", "addr_of_mut", "line", "column", "file", "module_path", "include", "include_str", "include_bytes", "thread_local", "asm", "naked_asm", "is_x86_feature_detected", "is_aarch64_feature_detected"]),
+    (
+        MacroKind::Standard,
+        &[
+            "vec",
+            "format",
+            "write",
+            "writeln",
+            "print",
+            "println",
+            "eprint",
+            "eprintln",
+            "format_args",
+            "dbg",
+            "pin",
+            "addr_of",
+            "addr_of_mut",
+            "line",
+            "column",
+            "file",
+            "module_path",
+            "include",
+            "include_str",
+            "include_bytes",
+            "thread_local",
+            "asm",
+            "naked_asm",
+            "is_x86_feature_detected",
+            "is_aarch64_feature_detected",
+        ],
+    ),
     (MacroKind::Asserts { always: 0 }, &["assert", "debug_assert", "debug_assert_eq", "debug_assert_ne"]),
     (MacroKind::Asserts { always: 2 }, &["assert_eq", "assert_ne"]),
     (MacroKind::Leaves, &["panic", "unreachable", "todo", "unimplemented", "bail"]),

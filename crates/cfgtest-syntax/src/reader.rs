@@ -10,17 +10,31 @@ use crate::directive::Directives;
 use crate::lower::{self, Context, Found, Head, Source};
 use crate::outline::{Code, Outline, Signature, outline};
 use crate::tokens::{Fault, Tokens};
-use crate::{Directive, Function, FunctionKind, ModuleFile, Options, ParsedFile, Span, SyntaxError, Unprobed, Wants, edition_2015, limits};
+use crate::{
+    Directive, Function, FunctionKind, ModuleFile, Options, ParsedFile, Span, SyntaxError, Unprobed, Wants,
+    edition_2015, limits,
+};
 
 /// Reads the file's items and, if `options` are given, its bodies.
 pub fn read(text: &str, options: Option<&Options>) -> ParsedFile {
     let tokens = Tokens::new(text);
     let top = outline(&tokens, tokens.all(), Rc::default());
-    let leading_comments = &text[..if tokens.all().is_empty() { text.len() } else { tokens.span(0).start as usize }];
-    let file = ParsedFile { test: top.test, generated: leading_comments.contains("@generated"), ..ParsedFile::default() };
+    let leading_comments =
+        &text[..if tokens.all().is_empty() { text.len() } else { tokens.span(0).start as usize }];
+    let file = ParsedFile {
+        test: top.test,
+        generated: leading_comments.contains("@generated"),
+        ..ParsedFile::default()
+    };
     let Some(options) = options else { return ParsedFile { modules: top.modules, ..file } };
 
-    let mut reader = Reader { tokens: &tokens, options, directives: Directives::read(&tokens), found: Found::default(), modules: Vec::new() };
+    let mut reader = Reader {
+        tokens: &tokens,
+        options,
+        directives: Directives::read(&tokens),
+        found: Found::default(),
+        modules: Vec::new(),
+    };
     reader.items(top);
     while let Some((item, scope)) = reader.found.items.pop() {
         reader.items(outline(&tokens, tokens.within(item), scope));
@@ -54,7 +68,9 @@ impl Reader<'_> {
             return self.directives.claim_all(span);
         }
         let outcome = code.scope.check_depth(tokens.span(code.name));
-        let outcome = outcome.and_then(|()| limits::with_stack_for(tokens, code.start..code.body.end, || self.lower(code, directive)));
+        let outcome = outcome.and_then(|()| {
+            limits::with_stack_for(tokens, code.start..code.body.end, || self.lower(code, directive))
+        });
         // The table of spans would otherwise keep a copy of every body that this thread has parsed.
         proc_macro2::extra::invalidate_current_thread_spans();
         match (outcome, &code.scope.in_macro) {
@@ -68,16 +84,27 @@ impl Reader<'_> {
     fn lower(&mut self, code: &Code, directive: Option<Directive>) -> Result<(), Fault> {
         let tokens = self.tokens;
         let source = Source { tokens, base: tokens.span(code.body.start).start };
-        let mut context = Context { source, options: self.options, directives: &mut self.directives, directive, found: &mut self.found };
+        let mut context = Context {
+            source,
+            options: self.options,
+            directives: &mut self.directives,
+            directive,
+            found: &mut self.found,
+        };
         let Some(signature) = &code.signature else {
-            lower::initialiser(&mut context, Rc::clone(&code.scope), &parse(tokens, code.body.clone(), Expr::parse)?);
+            lower::initialiser(
+                &mut context,
+                Rc::clone(&code.scope),
+                &parse(tokens, code.body.clone(), Expr::parse)?,
+            );
             return Ok(());
         };
         let body = parse(tokens, code.body.clone(), function_body)?;
         let list = tokens.inside(signature.parameters);
         let wanted = self.options.wants >= Wants::DataFlow && !list.is_empty();
         // Signatures are left to rustc: one that syn rejects only has no variables.
-        let parameters = if wanted { parse(tokens, list.clone(), parameters).unwrap_or_default() } else { Vec::new() };
+        let parameters =
+            if wanted { parse(tokens, list.clone(), parameters).unwrap_or_default() } else { Vec::new() };
         let parameter_source = Source { tokens, base: tokens.span(list.start).start };
         lower::function(&mut context, head(tokens, code, signature), (parameter_source, &parameters), &body);
         Ok(())
@@ -93,7 +120,11 @@ impl Reader<'_> {
         faults.extend(self.tokens.faults.iter().cloned());
         faults.extend(self.directives.into_faults(self.options.wants >= Wants::Probes));
         faults.sort_by_key(|fault| fault.span.start);
-        let place = |Fault { span, message }| SyntaxError { span, place: self.tokens.lines.place(span.start), message };
+        let place = |Fault { span, message }| SyntaxError {
+            span,
+            place: self.tokens.lines.place(span.start),
+            message,
+        };
         let mut errors: Vec<SyntaxError> = faults.into_iter().map(place).collect();
         // A second error on a line follows from the first, as a rule.
         errors.dedup_by_key(|error| error.place.line);
@@ -111,15 +142,25 @@ fn head(tokens: &Tokens, code: &Code, signature: &Signature) -> Head {
         body,
         scope: Rc::clone(&code.scope),
         is_async: signature.qualifiers.is_async,
-        unprobed: signature.qualifiers.is_const.then_some(Unprobed::Const).or(signature.naked.then_some(Unprobed::Naked)),
+        unprobed: signature
+            .qualifiers
+            .is_const
+            .then_some(Unprobed::Const)
+            .or(signature.naked.then_some(Unprobed::Naked)),
         returns: Span { start: tokens.span(tokens.after(signature.parameters)).start, end: body.start },
     }
 }
 
 /// Parses the tokens `code` as any edition has them. Of two errors, the later is the real one.
-fn parse<T>(tokens: &Tokens, code: Range<usize>, parser: fn(ParseStream) -> syn::Result<T>) -> Result<T, Fault> {
+fn parse<T>(
+    tokens: &Tokens,
+    code: Range<usize>,
+    parser: fn(ParseStream) -> syn::Result<T>,
+) -> Result<T, Fault> {
     let span = tokens.span_of(code.clone());
-    let fault = |error: syn::Error| Fault::new(Source { tokens, base: span.start }.token(error.span()), error.to_string());
+    let fault = |error: syn::Error| {
+        Fault::new(Source { tokens, base: span.start }.token(error.span()), error.to_string())
+    };
     let first = match parser.parse_str(&tokens.text[span.range()]) {
         Ok(tree) => return Ok(tree),
         Err(error) => fault(error),
@@ -141,7 +182,11 @@ fn function_body(input: ParseStream) -> syn::Result<Block> {
 /// Leaves out the unnamed parameters of edition 2015.
 fn parameters(input: ParseStream) -> syn::Result<Vec<FnArg>> {
     let parameter = |input: ParseStream| {
-        if input.fork().parse::<FnArg>().is_ok() { input.parse().map(Some) } else { input.parse::<Type>().map(|_| None) }
+        if input.fork().parse::<FnArg>().is_ok() {
+            input.parse().map(Some)
+        } else {
+            input.parse::<Type>().map(|_| None)
+        }
     };
     Ok(input.parse_terminated(parameter, Token![,])?.into_iter().flatten().collect())
 }

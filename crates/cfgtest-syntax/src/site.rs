@@ -94,8 +94,8 @@ pub enum Site {
     Branch { arrival: Arrival, body: Body },
     /// A let-else statement ends at `end`, where `test` was true.
     LetElse { test: NodeId, end: u32 },
-    /// The loop `whole`, whose head is a silent test, is left. Its closing brace is at `body_end`.
-    LoopEnd { arrival: Arrival, whole: Span, body_end: u32 },
+    /// The loop `whole`, whose head is a silent test, is left.
+    LoopEnd { arrival: Arrival, whole: Span },
     /// `statement`, attributes included, is compiled exactly when `predicate` holds, which is `test`.
     Cfg { test: NodeId, statement: Span, predicate: String },
     /// An arm, or a branch of `cfg_if!`, is compiled only where `predicate` holds.

@@ -76,7 +76,13 @@ impl Builder {
     pub fn new() -> Self {
         let mut slots = Vec::with_capacity(16);
         slots.extend([Slot { live: true, ..Slot::default() }; 2]);
-        let mut builder = Self { slots, order: Vec::with_capacity(16), current: SlotId::ENTRY, jumps: Vec::new(), tests: 0 };
+        let mut builder = Self {
+            slots,
+            order: Vec::with_capacity(16),
+            current: SlotId::ENTRY,
+            jumps: Vec::new(),
+            tests: 0,
+        };
         builder.order.push(SlotId::ENTRY);
         builder.step();
         builder
@@ -163,7 +169,14 @@ impl Builder {
 
     pub fn checkpoint(&self) -> Checkpoint {
         let (slots, order, jumps) = (self.slots.len(), self.order.len(), self.jumps.len());
-        Checkpoint { slots, order, jumps, tests: self.tests, current: self.current, open: self.slots[self.current.index()] }
+        Checkpoint {
+            slots,
+            order,
+            jumps,
+            tests: self.tests,
+            current: self.current,
+            open: self.slots[self.current.index()],
+        }
     }
 
     pub fn jumps_since(&self, start: Checkpoint) -> &[SlotId] {

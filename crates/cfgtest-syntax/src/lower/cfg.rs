@@ -23,7 +23,9 @@ impl Lowering<'_, '_> {
             self.sinks.probes(|probes, source| probes.forget_landing(source.statement(statement).end));
             self.builder.make_test(gate, TestKind::Cfg, sides);
             let predicate = |source: Source| source.cfg(attributes).unwrap_or_default();
-            self.sinks.test(gate, self.sinks.mark(), |source| TestSource::cfg(source.flat(cfg), &predicate(source)));
+            self.sinks.test(gate, self.sinks.mark(), |source| {
+                TestSource::cfg(source.flat(cfg), &predicate(source))
+            });
             self.sinks.site(|source| {
                 let statement = source.token(attributes[0].pound_token.span).to(source.statement(statement));
                 Site::Cfg { test: gate.provisional(), statement, predicate: predicate(source) }
@@ -42,9 +44,11 @@ impl Lowering<'_, '_> {
             let sides = self.builder.sides();
             let predicate = self.context.source.token(predicate);
             let text = self.context.source.one_line(predicate);
-            let test = self.test(TestKind::Cfg, sides, self.sinks.mark(), |_| TestSource::cfg(predicate, &text));
+            let test =
+                self.test(TestKind::Cfg, sides, self.sinks.mark(), |_| TestSource::cfg(predicate, &text));
             self.sinks.silent_test(test, missed);
-            self.sinks.conditional(sides.yes, |_| Some(format!("all({text}, not(any({})))", earlier.join(", "))));
+            self.sinks
+                .conditional(sides.yes, |_| Some(format!("all({text}, not(any({})))", earlier.join(", "))));
             earlier.push(text);
             self.fill(sides.yes, join, |lowering| lowering.cfg_branch(branch, missed, position));
             self.builder.enter(sides.no);
@@ -81,7 +85,10 @@ fn attributes(statement: &Stmt) -> &[Attribute] {
 
 fn expression_attributes(mut expr: &Expr) -> &[Attribute] {
     // syn gives a statement's attributes to the left operand of these.
-    while let Expr::Assign(syn::ExprAssign { left, .. }) | Expr::Binary(syn::ExprBinary { left, .. }) | Expr::Cast(syn::ExprCast { expr: left, .. }) = expr {
+    while let Expr::Assign(syn::ExprAssign { left, .. })
+    | Expr::Binary(syn::ExprBinary { left, .. })
+    | Expr::Cast(syn::ExprCast { expr: left, .. }) = expr
+    {
         expr = left;
     }
     macro_rules! attributes_of {

@@ -14,9 +14,15 @@ impl Lowering<'_, '_> {
         let span = Span { start: source.start(whole, |_| None), end: body.end };
         let bar = source.token(closure.inputs_end.span);
         let returns = Span { start: bar.end, end: body.start };
-        let head = Head { is_async: closure.asyncness.is_some(), returns, ..self.head(FunctionKind::Closure, span, body) };
+        let head = Head {
+            is_async: closure.asyncness.is_some(),
+            returns,
+            ..self.head(FunctionKind::Closure, span, body)
+        };
         self.nested(head, |lowering| {
-            lowering.sinks.variables(|variables, source| closure.inputs.iter().for_each(|input| variables.pattern_parameter(source, input)));
+            lowering.sinks.variables(|variables, source| {
+                closure.inputs.iter().for_each(|input| variables.pattern_parameter(source, input))
+            });
             match &*closure.body {
                 Expr::Block(body) if body.label.is_none() => lowering.body_block(&body.block),
                 expr => {
@@ -42,7 +48,17 @@ impl Lowering<'_, '_> {
         scope.depth += self.macro_depth;
         let tokens = self.context.source.tokens;
         let name_span = tokens.span(tokens.within(span).start);
-        Head { kind, name, name_span, span, body, scope: Rc::new(scope), is_async, unprobed: None, returns: Span::default() }
+        Head {
+            kind,
+            name,
+            name_span,
+            span,
+            body,
+            scope: Rc::new(scope),
+            is_async,
+            unprobed: None,
+            returns: Span::default(),
+        }
     }
 
     fn nested(&mut self, head: Head, lower: impl FnOnce(&mut Lowering)) {

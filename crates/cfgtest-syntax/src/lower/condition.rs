@@ -34,12 +34,17 @@ impl Lowering<'_, '_> {
         });
         let otherwise = expr.else_branch.as_ref().map(|(_, otherwise)| &**otherwise);
         self.sinks.branch(missed, sides.no, |source| {
-            otherwise.map_or_else(|| Body::MissingElse(source.block(&expr.then_branch).end), |otherwise| source.body(otherwise))
+            otherwise.map_or_else(
+                || Body::MissingElse(source.block(&expr.then_branch).end),
+                |otherwise| source.body(otherwise),
+            )
         });
         if let Some(Expr::Block(last)) = otherwise {
             self.sinks.markable(sides.no, |source| source.block(&last.block));
         }
-        self.fill(sides.no, join, |lowering| otherwise.into_iter().for_each(|otherwise| lowering.run(otherwise, position)));
+        self.fill(sides.no, join, |lowering| {
+            otherwise.into_iter().for_each(|otherwise| lowering.run(otherwise, position))
+        });
         self.builder.enter(join);
     }
 
@@ -86,14 +91,21 @@ impl Lowering<'_, '_> {
             }
         };
         if self.sinks.are_wanted() {
-            walk.operands.push(Operand { start, slot, is_tested, sides, span: self.context.source.expr(operand) });
+            walk.operands.push(Operand {
+                start,
+                slot,
+                is_tested,
+                sides,
+                span: self.context.source.expr(operand),
+            });
         }
     }
 
     fn boolean_test(&mut self, operand: &Expr, sides: Sides) -> SlotId {
         let mark = self.sinks.mark();
         self.value(operand);
-        let test = self.test(TestKind::Condition, sides, mark, |source| TestSource::condition(source, operand));
+        let test =
+            self.test(TestKind::Condition, sides, mark, |source| TestSource::condition(source, operand));
         self.sinks.probes(|probes, source| probes.condition(source, test, operand));
         test
     }
@@ -109,7 +121,8 @@ impl Lowering<'_, '_> {
             self.sinks.pattern_test(test, group, &binding.pat, |source| source.expr(&binding.expr));
         }
         if !is_last {
-            self.sinks.site(|source| Site::ChainedLet { test: test.provisional(), end: source.end(&binding.expr) });
+            self.sinks
+                .site(|source| Site::ChainedLet { test: test.provisional(), end: source.end(&binding.expr) });
         }
         test
     }
@@ -143,7 +156,9 @@ pub fn has_let(mut expr: &Expr) -> bool {
 /// The operands of `&&` or `||`, around whether it is `&&`.
 fn split(expr: &Expr) -> Option<(&Expr, bool, &Expr)> {
     match expr {
-        Expr::Binary(e) if matches!(e.op, BinOp::And(_) | BinOp::Or(_)) => Some((&e.left, matches!(e.op, BinOp::And(_)), &e.right)),
+        Expr::Binary(e) if matches!(e.op, BinOp::And(_) | BinOp::Or(_)) => {
+            Some((&e.left, matches!(e.op, BinOp::And(_)), &e.right))
+        }
         _ => None,
     }
 }

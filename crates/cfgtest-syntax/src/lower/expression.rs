@@ -62,7 +62,9 @@ impl Lowering<'_, '_> {
             Expr::Binary(_) | Expr::Unary(_) if is_compound(expr) => return self.decision_as_value(expr),
             Expr::Call(e) => return self.call(e, expr),
             Expr::Path(_) => self.sinks.access(expr, AccessKind::Use),
-            Expr::Lit(_) => self.sinks.probes(|probes, source| probes.literal(source.expr(expr))).unwrap_or_default(),
+            Expr::Lit(_) => {
+                self.sinks.probes(|probes, source| probes.literal(source.expr(expr))).unwrap_or_default()
+            }
             Expr::MethodCall(e) => self.method_call(e),
             Expr::Binary(e) => self.binary(e),
             // A long run of `!` is looked through once, not once for each.
@@ -81,7 +83,11 @@ impl Lowering<'_, '_> {
     fn operands(&mut self, expr: &Expr) {
         match expr {
             Expr::Reference(syn::ExprReference { mutability: Some(_), expr: place, .. })
-            | Expr::RawAddr(syn::ExprRawAddr { mutability: syn::PointerMutability::Mut(_), expr: place, .. }) => {
+            | Expr::RawAddr(syn::ExprRawAddr {
+                mutability: syn::PointerMutability::Mut(_),
+                expr: place,
+                ..
+            }) => {
                 self.value(place);
                 self.sinks.access(root(place), AccessKind::MayDefine);
             }
@@ -93,7 +99,9 @@ impl Lowering<'_, '_> {
             | Expr::Reference(syn::ExprReference { expr: inner, .. })
             | Expr::Unary(syn::ExprUnary { expr: inner, .. })
             | Expr::Yield(syn::ExprYield { expr: Some(inner), .. }) => self.value(inner),
-            Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => self.values(elems),
+            Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
+                self.values(elems)
+            }
             Expr::Index(e) => self.values([&*e.expr, &e.index]),
             Expr::Range(e) => self.values(e.start.as_deref().into_iter().chain(e.end.as_deref())),
             Expr::Struct(e) => self.values(e.fields.iter().map(|field| &field.expr).chain(e.rest.as_deref())),
@@ -116,14 +124,21 @@ impl Lowering<'_, '_> {
     fn call(&mut self, call: &ExprCall, whole: &Expr) -> Rest {
         let mark = self.sinks.mark();
         let path = if let Expr::Path(function) = &*call.func { Some(&function.path) } else { None };
-        let name = |from_end| path.and_then(|path| path.segments.iter().nth_back(from_end)).map(|segment| &segment.ident);
+        let name = |from_end| {
+            path.and_then(|path| path.segments.iter().nth_back(from_end)).map(|segment| &segment.ident)
+        };
         match call.args.first() {
-            Some(argument @ Expr::Path(_)) if name(0).is_some_and(|name| name == "drop") && name(1).is_none_or(|module| module == "mem") => {
+            Some(argument @ Expr::Path(_))
+                if name(0).is_some_and(|name| name == "drop")
+                    && name(1).is_none_or(|module| module == "mem") =>
+            {
                 self.sinks.access(argument, AccessKind::Kill);
             }
             _ => self.values([&*call.func].into_iter().chain(&call.args)),
         }
-        if name(1).is_some_and(|module| module == "process") && name(0).is_some_and(|name| name == "exit" || name == "abort") {
+        if name(1).is_some_and(|module| module == "process")
+            && name(0).is_some_and(|name| name == "exit" || name == "abort")
+        {
             self.diverge(mark, |source| source.expr(whole));
             return Rest::Nothing;
         }
@@ -141,7 +156,16 @@ impl Lowering<'_, '_> {
         use BinOp::*;
         let assigns = matches!(
             binary.op,
-            AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_) | RemAssign(_) | BitXorAssign(_) | BitAndAssign(_) | BitOrAssign(_) | ShlAssign(_) | ShrAssign(_)
+            AddAssign(_)
+                | SubAssign(_)
+                | MulAssign(_)
+                | DivAssign(_)
+                | RemAssign(_)
+                | BitXorAssign(_)
+                | BitAndAssign(_)
+                | BitOrAssign(_)
+                | ShlAssign(_)
+                | ShrAssign(_)
         );
         if assigns {
             // This is the order for primitive types.
@@ -156,7 +180,9 @@ impl Lowering<'_, '_> {
     /// Lowers the left side of `=`.
     fn assign(&mut self, place: &Expr) {
         match without_parentheses(place) {
-            Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Call(ExprCall { args: elems, .. }) => {
+            Expr::Array(syn::ExprArray { elems, .. })
+            | Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Call(ExprCall { args: elems, .. }) => {
                 elems.iter().for_each(|element| self.assign(element));
             }
             Expr::Struct(e) => e.fields.iter().for_each(|field| self.assign(&field.expr)),
@@ -178,11 +204,12 @@ impl Lowering<'_, '_> {
         let kind = if matches!(place, Expr::Path(_)) { AccessKind::Define } else { AccessKind::MayDefine };
         self.sinks.access(root(place), kind);
     }
-
 }
 
 pub fn without_parentheses(mut expr: &Expr) -> &Expr {
-    while let Expr::Paren(syn::ExprParen { expr: inner, .. }) | Expr::Group(syn::ExprGroup { expr: inner, .. }) = expr {
+    while let Expr::Paren(syn::ExprParen { expr: inner, .. })
+    | Expr::Group(syn::ExprGroup { expr: inner, .. }) = expr
+    {
         expr = inner;
     }
     expr

@@ -1,6 +1,8 @@
 //! `break`, `continue`, `return`, `?` and the calls that do not come back.
 
-use syn::{Expr, ExprBlock, ExprBreak, ExprContinue, ExprReturn, ExprTry, ExprTryBlock, Ident, Label, Lifetime};
+use syn::{
+    Expr, ExprBlock, ExprBreak, ExprContinue, ExprReturn, ExprTry, ExprTryBlock, Ident, Label, Lifetime,
+};
 
 use super::builder::SlotId;
 use super::sinks::{Mark, TestSource};
@@ -54,7 +56,13 @@ impl Lowering<'_, '_> {
         self.framed_block(None, FrameKind::TryBlock, &expr.block, Position::Inner);
     }
 
-    fn framed_block(&mut self, label: Option<&Label>, kind: FrameKind, block: &syn::Block, position: Position) {
+    fn framed_block(
+        &mut self,
+        label: Option<&Label>,
+        kind: FrameKind,
+        block: &syn::Block,
+        position: Position,
+    ) {
         let (start, after) = (self.builder.checkpoint(), self.builder.slot());
         self.in_frame(Frame::new(label, kind, after), |lowering| lowering.block(block, position));
         self.builder.goto(after);
@@ -100,13 +108,25 @@ impl Lowering<'_, '_> {
         let mark = self.sinks.mark();
         self.value(&expr.expr);
         let operand = self.sinks.try_operand(expr);
-        let target = self.frames.iter().rfind(|frame| frame.kind == FrameKind::TryBlock).map_or(SlotId::EXIT, |frame| frame.after);
-        let test = self.may_leave(TestKind::Try, target, mark, |source| TestSource::question_mark(source, operand, expr));
+        let target = self
+            .frames
+            .iter()
+            .rfind(|frame| frame.kind == FrameKind::TryBlock)
+            .map_or(SlotId::EXIT, |frame| frame.after);
+        let test = self.may_leave(TestKind::Try, target, mark, |source| {
+            TestSource::question_mark(source, operand, expr)
+        });
         self.sinks.site(|_| Site::Try { test: test.provisional(), operand, polled: false });
     }
 
     /// Adds a test whose true side goes on, and whose false side jumps to `target`.
-    pub(super) fn may_leave(&mut self, kind: TestKind, target: SlotId, mark: Mark, source: impl FnOnce(Source) -> TestSource) -> SlotId {
+    pub(super) fn may_leave(
+        &mut self,
+        kind: TestKind,
+        target: SlotId,
+        mark: Mark,
+        source: impl FnOnce(Source) -> TestSource,
+    ) -> SlotId {
         let sides = self.builder.sides();
         let test = self.test(kind, sides, mark, source);
         self.sinks.way_out(sides.no);

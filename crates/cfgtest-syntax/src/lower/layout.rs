@@ -28,7 +28,11 @@ pub fn layout(builder: Builder) -> Layout {
     }
     let slots = SlotMap { slots, nodes };
     let exit = NodeId(kinds.len() as u32 - 1);
-    Layout { graph: FlowGraph::new(kinds.len(), slots.edges(&solid, &targets), &[NodeId(0)], &[exit]), kinds, slots }
+    Layout {
+        graph: FlowGraph::new(kinds.len(), slots.edges(&solid, &targets), &[NodeId(0)], &[exit]),
+        kinds,
+        slots,
+    }
 }
 
 /// For each slot, the first one from it on that is not empty.
@@ -57,7 +61,9 @@ fn number(slots: &[Slot], solid: &[SlotId], targets: &[SlotId]) -> (Vec<NodeKind
     for slot in solid {
         match slots[slot.index()].end {
             End::Goto(next) => ways_in[targets[next.index()].index()] += 1,
-            End::Test { sides, .. } => [sides.yes, sides.no].iter().for_each(|side| ways_in[targets[side.index()].index()] += 1),
+            End::Test { sides, .. } => {
+                [sides.yes, sides.no].iter().for_each(|side| ways_in[targets[side.index()].index()] += 1)
+            }
             End::Open => {}
         }
     }
@@ -77,7 +83,9 @@ fn number(slots: &[Slot], solid: &[SlotId], targets: &[SlotId]) -> (Vec<NodeKind
                 }
             }
             // No two edges may join the same nodes, so the true side gets an empty block.
-            End::Test { sides, .. } if targets[sides.yes.index()] == targets[sides.no.index()] => kinds.push(NodeKind::Block),
+            End::Test { sides, .. } if targets[sides.yes.index()] == targets[sides.no.index()] => {
+                kinds.push(NodeKind::Block)
+            }
             _ => {}
         }
     }
@@ -120,9 +128,17 @@ impl SlotMap {
             match self.slots[slot.index()].end {
                 End::Goto(next) if node(next) != from => edges.push(step(from, node(next))),
                 End::Test { sides, never_false, .. } => {
-                    let empty_block = (targets[sides.yes.index()] == targets[sides.no.index()]).then_some(NodeId(from.0 + 1));
-                    edges.push(Edge { when: Some(Side::True), ..step(from, empty_block.unwrap_or(node(sides.yes))) });
-                    edges.push(Edge { when: Some(Side::False), never: never_false, ..step(from, node(sides.no)) });
+                    let empty_block = (targets[sides.yes.index()] == targets[sides.no.index()])
+                        .then_some(NodeId(from.0 + 1));
+                    edges.push(Edge {
+                        when: Some(Side::True),
+                        ..step(from, empty_block.unwrap_or(node(sides.yes)))
+                    });
+                    edges.push(Edge {
+                        when: Some(Side::False),
+                        never: never_false,
+                        ..step(from, node(sides.no))
+                    });
                     edges.extend(empty_block.map(|block| step(block, node(sides.yes))));
                 }
                 _ => {}

@@ -25,7 +25,7 @@ impl Lowering<'_, '_> {
             lowering.sinks.block_branch(missed, sides.yes, &expr.body);
             lowering.loop_body(expr.label.as_ref(), &expr.body, head, sides);
         });
-        self.loop_end(missed, after, whole, &expr.body);
+        self.loop_end(missed, after, whole);
         self.builder.land(after, start);
     }
 
@@ -40,7 +40,8 @@ impl Lowering<'_, '_> {
         self.code(mark, |source| source.expr(&expr.expr));
         let (start, after) = (self.builder.checkpoint(), self.builder.slot());
         let sides = Sides { yes: self.builder.slot(), no: after };
-        let head = self.test(TestKind::For, sides, self.sinks.mark(), |source| TestSource::for_loop(source, expr));
+        let head =
+            self.test(TestKind::For, sides, self.sinks.mark(), |source| TestSource::for_loop(source, expr));
         let missed = self.sinks.silent_group();
         self.sinks.silent_test(head, missed);
         self.scoped(|lowering| {
@@ -48,7 +49,7 @@ impl Lowering<'_, '_> {
             lowering.sinks.block_branch(missed, sides.yes, &expr.body);
             lowering.loop_body(expr.label.as_ref(), &expr.body, head, sides);
         });
-        self.loop_end(missed, after, whole, &expr.body);
+        self.loop_end(missed, after, whole);
         self.builder.land(after, start);
     }
 
@@ -66,18 +67,17 @@ impl Lowering<'_, '_> {
         self.loop_body(expr.label.as_ref(), &expr.body, head, Sides { yes: body, no: after });
 
         let jumps = self.builder.jumps_since(start);
-        let may_hide_break = self.foreign_macros > foreign_macros && position == Position::Inner && !jumps.contains(&after);
+        let may_hide_break =
+            self.foreign_macros > foreign_macros && position == Position::Inner && !jumps.contains(&after);
         // The slots of the constructs around the loop, and `after`, were made before its head.
         if may_hide_break || jumps.iter().all(|&target| target >= head) {
             let no = if may_hide_break { after } else { SlotId::EXIT };
             self.builder.make_test(head, TestKind::Loop, Sides { yes: body, no });
             self.sinks.test(head, self.sinks.mark(), |source| TestSource::endless_loop(source, expr));
-            if may_hide_break {
-                let missed = self.sinks.silent_group();
-                self.sinks.silent_test(head, missed);
-                self.sinks.block_branch(missed, body, &expr.body);
-                self.loop_end(missed, after, whole, &expr.body);
-            }
+            let missed = self.sinks.silent_group();
+            self.sinks.silent_test(head, missed);
+            self.sinks.block_branch(missed, body, &expr.body);
+            self.loop_end(missed.filter(|_| may_hide_break), after, whole);
         }
         self.builder.land(after, start);
     }
@@ -88,9 +88,10 @@ impl Lowering<'_, '_> {
         });
     }
 
-    fn loop_end(&mut self, missed: Option<usize>, after: SlotId, whole: &Expr, body: &Block) {
+    fn loop_end(&mut self, missed: Option<usize>, after: SlotId, whole: &Expr) {
         if missed.is_some() {
-            self.sinks.site(|source| Site::LoopEnd { arrival: arrival(missed, after), whole: source.expr(whole), body_end: source.block(body).end - 1 });
+            self.sinks
+                .site(|source| Site::LoopEnd { arrival: arrival(missed, after), whole: source.expr(whole) });
         }
     }
 }

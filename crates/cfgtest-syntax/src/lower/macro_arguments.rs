@@ -19,7 +19,10 @@ pub fn expressions(input: ParseStream) -> Result<Vec<Argument>> {
 }
 
 fn argument(input: ParseStream) -> Result<Argument> {
-    let is_named = input.peek(Ident::peek_any) && input.peek2(Token![=]) && !input.peek2(Token![==]) && !input.peek2(Token![=>]);
+    let is_named = input.peek(Ident::peek_any)
+        && input.peek2(Token![=])
+        && !input.peek2(Token![==])
+        && !input.peek2(Token![=>]);
     let mut name = None;
     if is_named {
         name = Some(input.call(Ident::parse_any)?);
@@ -45,7 +48,9 @@ pub fn second_pattern(input: ParseStream) -> Result<Pat> {
 pub fn log_fields(input: ParseStream) -> Result<Vec<Argument>> {
     let mut arguments = Vec::new();
     while !input.is_empty() {
-        if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]) || input.peek2(Token![=]) && !input.peek2(Token![==]) {
+        if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::])
+            || input.peek2(Token![=]) && !input.peek2(Token![==])
+        {
             input.parse::<TokenTree>()?;
             input.parse::<TokenTree>()?;
         }
@@ -168,7 +173,11 @@ pub fn cfg_select_branches(input: ParseStream) -> Result<Vec<CfgBranch>> {
         while input.parse::<Option<Token![=>]>>()?.is_none() {
             input.parse::<TokenTree>()?;
         }
-        branches.push(if input.peek(token::Brace) { cfg_block(input, predicate)? } else { cfg_value(input, predicate)? });
+        branches.push(if input.peek(token::Brace) {
+            cfg_block(input, predicate)?
+        } else {
+            cfg_value(input, predicate)?
+        });
         skip_any(input, &[','])?;
     }
     Ok(branches)
@@ -176,5 +185,10 @@ pub fn cfg_select_branches(input: ParseStream) -> Result<Vec<CfgBranch>> {
 
 fn cfg_value(input: ParseStream, predicate: Option<Span>) -> Result<CfgBranch> {
     let value: Expr = input.parse()?;
-    Ok(CfgBranch { predicate, span: syn::spanned::Spanned::span(&value), is_block: false, statements: vec![Stmt::Expr(value, None)] })
+    Ok(CfgBranch {
+        predicate,
+        span: syn::spanned::Spanned::span(&value),
+        is_block: false,
+        statements: vec![Stmt::Expr(value, None)],
+    })
 }

@@ -30,7 +30,8 @@ impl Lowering<'_, '_> {
     }
 
     fn macro_name(&self, call: &Macro) -> String {
-        let name = call.path.segments.last().map(|segment| segment.ident.unraw().to_string()).unwrap_or_default();
+        let name =
+            call.path.segments.last().map(|segment| segment.ident.unraw().to_string()).unwrap_or_default();
         // This is how `try!` is respelt for syn.
         if name == "tr_" { "try".into() } else { name }
     }
@@ -50,11 +51,20 @@ impl Lowering<'_, '_> {
         Some(Rest::Work)
     }
 
-    fn flow_macro(&mut self, call: &Macro, name: &str, kind: MacroKind, mark: Mark, position: Position) -> Option<()> {
+    fn flow_macro(
+        &mut self,
+        call: &Macro,
+        name: &str,
+        kind: MacroKind,
+        mark: Mark,
+        position: Position,
+    ) -> Option<()> {
         match kind {
             MacroKind::Select => self.select(&call.parse_body_with(parse::select_branches).ok()?, position),
             MacroKind::CfgIf => self.cfg_chain(&call.parse_body_with(parse::cfg_if_branches).ok()?, position),
-            MacroKind::CfgSelect => self.cfg_chain(&call.parse_body_with(parse::cfg_select_branches).ok()?, position),
+            MacroKind::CfgSelect => {
+                self.cfg_chain(&call.parse_body_with(parse::cfg_select_branches).ok()?, position)
+            }
             MacroKind::Leaves => self.leave(call, name, mark),
             _ => self.check(call, name, kind, mark),
         }
@@ -68,7 +78,9 @@ impl Lowering<'_, '_> {
             self.argument_values(&arguments);
         } else {
             let statements = call.parse_body_with(Block::parse_within).ok()?;
-            if !self.absorbs(|lowering| lowering.scoped(|lowering| lowering.statements(&statements, Position::Inner))) {
+            if !self.absorbs(|lowering| {
+                lowering.scoped(|lowering| lowering.statements(&statements, Position::Inner))
+            }) {
                 self.sinks.arguments_hole(call);
             }
         }
@@ -146,17 +158,29 @@ impl Lowering<'_, '_> {
         });
         let first = arguments.first().map(|argument| &argument.value);
         match first.filter(|_| kind == MacroKind::Ensures) {
-            Some(condition) if is_compound(condition) => return self.ensure_each(call, condition, &arguments[1..]),
+            Some(condition) if is_compound(condition) => {
+                return self.ensure_each(call, condition, &arguments[1..]);
+            }
             Some(condition) => {
                 self.value(condition);
                 self.rare_values(&arguments[1..]);
             }
             None => self.argument_values(&arguments),
         }
-        let test = self.may_leave(TestKind::Check, SlotId::EXIT, mark, |source| TestSource::check(source, source.call(call), name)).provisional();
+        let test = self
+            .may_leave(TestKind::Check, SlotId::EXIT, mark, |source| {
+                TestSource::check(source, source.call(call), name)
+            })
+            .provisional();
         self.sinks.site(|source| match first.map(|first| source.expr(first)) {
-            Some(operand) if kind == MacroKind::Unwraps => Site::Try { test, operand, polled: name == "ready" },
-            first => Site::Check { test, call: source.call(call), condition: first.filter(|_| kind == MacroKind::Ensures) },
+            Some(operand) if kind == MacroKind::Unwraps => {
+                Site::Try { test, operand, polled: name == "ready" }
+            }
+            first => Site::Check {
+                test,
+                call: source.call(call),
+                condition: first.filter(|_| kind == MacroKind::Ensures),
+            },
         });
     }
 

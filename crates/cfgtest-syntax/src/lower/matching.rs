@@ -32,7 +32,8 @@ impl Lowering<'_, '_> {
     pub(super) fn match_arms(&mut self, expr: &ExprMatch, position: Position) {
         let mark = self.sinks.mark();
         self.value(&expr.expr);
-        let value = if self.sinks.are_wanted() { self.context.source.expr(&expr.expr) } else { Span::default() };
+        let value =
+            if self.sinks.are_wanted() { self.context.source.expr(&expr.expr) } else { Span::default() };
         let mut head = None;
         if expr.arms.is_empty() || !is_tested(&expr.arms, 0) {
             self.sinks.land_macros(self.builder.current(), mark, |_| value);
@@ -47,7 +48,8 @@ impl Lowering<'_, '_> {
         let was_live = self.builder.is_live();
         self.builder.goto(tries[0]);
         let missed = self.sinks.silent_group();
-        let mut dispatch = Dispatch { expr, value, tries, shapes: Vec::new(), missed, mark, head, has_tested: false };
+        let mut dispatch =
+            Dispatch { expr, value, tries, shapes: Vec::new(), missed, mark, head, has_tested: false };
         for (index, arm) in expr.arms.iter().enumerate() {
             self.fill(dispatch.tries[index], join, |lowering| {
                 if was_live && !lowering.builder.is_live() {
@@ -62,7 +64,8 @@ impl Lowering<'_, '_> {
     fn arm(&mut self, dispatch: &mut Dispatch, index: usize, position: Position) {
         let arm = &dispatch.expr.arms[index];
         let (pattern, guard) = parts(arm);
-        let test = is_tested(&dispatch.expr.arms, index).then(|| self.arm_test(dispatch, pattern, dispatch.tries[index + 1]));
+        let test = is_tested(&dispatch.expr.arms, index)
+            .then(|| self.arm_test(dispatch, pattern, dispatch.tries[index + 1]));
         if let Some(binder) = test.or(dispatch.head) {
             self.sinks.variables(|variables, source| variables.bind(source, pattern, binder));
         }
@@ -70,7 +73,11 @@ impl Lowering<'_, '_> {
         self.sinks.conditional(self.builder.current(), |source| source.cfg(&arm.attrs));
         if let Some(guard) = guard {
             let arrival = arrival(missed, self.builder.current());
-            self.sinks.site(|source| Site::Guard { arrival, guard: source.expr(guard), has_let: has_let(guard) });
+            self.sinks.site(|source| Site::Guard {
+                arrival,
+                guard: source.expr(guard),
+                has_let: has_let(guard),
+            });
             let sides = Sides { yes: self.builder.slot(), no: dispatch.after_guard(index) };
             self.decide(guard, sides, Role::Branch(missed));
             self.builder.enter(sides.yes);
@@ -92,7 +99,8 @@ impl Lowering<'_, '_> {
         let kind = if is_first { TestKind::FirstArm } else { TestKind::LaterArm };
         let sides = Sides { yes: self.builder.slot(), no: next };
         let evaluates = dispatch.head.is_none();
-        let test = self.test(kind, sides, mark, |source| TestSource::arm(source, dispatch.value, pattern, evaluates));
+        let test = self
+            .test(kind, sides, mark, |source| TestSource::arm(source, dispatch.value, pattern, evaluates));
         dispatch.head.get_or_insert(test);
         self.sinks.pattern_test(test, dispatch.missed, pattern, |_| dispatch.value);
         self.builder.enter(sides.yes);
@@ -134,7 +142,8 @@ fn is_place(value: &Expr) -> bool {
     match without_parentheses(value) {
         Expr::Tuple(tuple) => tuple.elems.iter().all(is_place),
         Expr::Reference(reference) => reference.mutability.is_none() && is_place(&reference.expr),
-        Expr::Field(syn::ExprField { base: inner, .. }) | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }) => is_place(inner),
+        Expr::Field(syn::ExprField { base: inner, .. })
+        | Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr: inner, .. }) => is_place(inner),
         other => matches!(other, Expr::Path(_)),
     }
 }

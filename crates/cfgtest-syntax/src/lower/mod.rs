@@ -32,7 +32,9 @@ pub use self::source::Source;
 use crate::directive::Directives;
 use crate::outline::Scope;
 use crate::tokens::Fault;
-use crate::{Details, Directive, Function, FunctionKind, NodeKind, OpaqueMacro, Options, Span, TestKind, Unprobed};
+use crate::{
+    Details, Directive, Function, FunctionKind, NodeKind, OpaqueMacro, Options, Span, TestKind, Unprobed,
+};
 
 /// What the bodies of one item share.
 pub struct Context<'a> {
@@ -71,7 +73,9 @@ pub struct Head {
 pub fn function(context: &mut Context, head: Head, parameters: (Source, &[syn::FnArg]), body: &Block) {
     let mut lowering = Lowering::new(context, Rc::clone(&head.scope));
     let (source, parameters) = parameters;
-    lowering.sinks.variables(|variables, _| parameters.iter().for_each(|parameter| variables.parameter(source, parameter)));
+    lowering.sinks.variables(|variables, _| {
+        parameters.iter().for_each(|parameter| variables.parameter(source, parameter))
+    });
     lowering.body_block(body);
     lowering.finish(head);
 }
@@ -122,7 +126,16 @@ struct Savepoint {
 impl<'c, 'a> Lowering<'c, 'a> {
     fn new(context: &'c mut Context<'a>, scope: Rc<Scope>) -> Self {
         let sinks = Sinks::new(context.source, context.options.wants);
-        Self { context, scope, builder: Builder::new(), sinks, frames: Vec::new(), nameless: [0; 2], foreign_macros: 0, macro_depth: 0 }
+        Self {
+            context,
+            scope,
+            builder: Builder::new(),
+            sinks,
+            frames: Vec::new(),
+            nameless: [0; 2],
+            foreign_macros: 0,
+            macro_depth: 0,
+        }
     }
 
     /// Puts the code at `span` into the open slot, with all that was noted for it since `mark`.
@@ -132,7 +145,13 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 
     /// Closes the open slot with a test, which takes all that was noted since `mark`.
-    fn test(&mut self, kind: TestKind, sides: Sides, mark: Mark, source: impl FnOnce(Source) -> TestSource) -> SlotId {
+    fn test(
+        &mut self,
+        kind: TestKind,
+        sides: Sides,
+        mark: Mark,
+        source: impl FnOnce(Source) -> TestSource,
+    ) -> SlotId {
         let test = self.builder.test(kind, sides);
         self.sinks.test(test, mark, source);
         test
@@ -172,7 +191,13 @@ impl<'c, 'a> Lowering<'c, 'a> {
     }
 }
 
-fn assemble(context: &Context, head: Head, graph: FlowGraph, kinds: Vec<NodeKind>, details: Option<Box<Details>>) -> Function {
+fn assemble(
+    context: &Context,
+    head: Head,
+    graph: FlowGraph,
+    kinds: Vec<NodeKind>,
+    details: Option<Box<Details>>,
+) -> Function {
     let lines = &context.source.tokens.lines;
     Function {
         path: head.scope.path.clone(),

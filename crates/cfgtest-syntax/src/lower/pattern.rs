@@ -10,14 +10,19 @@ pub fn cannot_fail(pattern: &Pat) -> bool {
     match pattern {
         Pat::Wild(_) | Pat::Rest(_) => true,
         Pat::Ident(name) if !is_binding(name) => false,
-        Pat::Ident(_) | Pat::Paren(_) | Pat::Reference(_) | Pat::Tuple(_) | Pat::Type(_) => parts(pattern).all(cannot_fail),
+        Pat::Ident(_) | Pat::Paren(_) | Pat::Reference(_) | Pat::Tuple(_) | Pat::Type(_) => {
+            parts(pattern).all(cannot_fail)
+        }
         _ => false,
     }
 }
 
 /// A bare name in upper case is taken for a constant or a variant, as rustc's lints would have it.
 pub fn is_binding(name: &PatIdent) -> bool {
-    name.by_ref.is_some() || name.mutability.is_some() || name.subpat.is_some() || !name.ident.to_string().starts_with(char::is_uppercase)
+    name.by_ref.is_some()
+        || name.mutability.is_some()
+        || name.subpat.is_some()
+        || !name.ident.to_string().starts_with(char::is_uppercase)
 }
 
 /// Calls `visit` on `pattern` and on every pattern inside it.
@@ -33,7 +38,9 @@ fn parts(pattern: &Pat) -> Box<dyn Iterator<Item = &Pat> + '_> {
         | Pat::Paren(syn::PatParen { pat: inner, .. })
         | Pat::Reference(syn::PatReference { pat: inner, .. })
         | Pat::Type(syn::PatType { pat: inner, .. }) => Box::new([&**inner].into_iter()),
-        Pat::Slice(syn::PatSlice { elems, .. }) | Pat::Tuple(syn::PatTuple { elems, .. }) | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => Box::new(elems.iter()),
+        Pat::Slice(syn::PatSlice { elems, .. })
+        | Pat::Tuple(syn::PatTuple { elems, .. })
+        | Pat::TupleStruct(syn::PatTupleStruct { elems, .. }) => Box::new(elems.iter()),
         Pat::Or(alternatives) => Box::new(alternatives.cases.iter()),
         Pat::Struct(fields) => Box::new(fields.fields.iter().map(|field| &*field.pat)),
         _ => Box::new(std::iter::empty()),
@@ -59,8 +66,12 @@ impl Shape {
             Pat::Lit(literal) => Self::of_literal(&literal.lit),
             Pat::Range(range) => bounds(range).map_or(Self::Unknown, Self::Numbers),
             Pat::Ident(name) if !is_binding(name) => Self::variant(Some(&name.ident), Vec::new()),
-            Pat::Ident(_) | Pat::Paren(_) | Pat::Reference(_) => parts(pattern).next().map_or(Self::Unknown, Self::of),
-            Pat::Path(syn::PatPath { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }) => Self::variant(last_name(path), Vec::new()),
+            Pat::Ident(_) | Pat::Paren(_) | Pat::Reference(_) => {
+                parts(pattern).next().map_or(Self::Unknown, Self::of)
+            }
+            Pat::Path(syn::PatPath { path, .. }) | Pat::Struct(syn::PatStruct { path, .. }) => {
+                Self::variant(last_name(path), Vec::new())
+            }
             Pat::TupleStruct(variant) => Self::variant(last_name(&variant.path), fields()),
             Pat::Tuple(_) | Pat::Slice(_) => Self::Fields(None, fields()),
             Pat::Or(_) => Self::Either(parts(pattern).map(Self::of).collect()),
@@ -80,13 +91,16 @@ impl Shape {
     fn variant(name: Option<&Ident>, fields: Vec<Self>) -> Self {
         let name = name.map(Ident::to_string).unwrap_or_default();
         let capitals = name.chars().filter(|c| c.is_uppercase()).count();
-        let is_camel_case = name.starts_with(char::is_uppercase) && (capitals == 1 || name.contains(char::is_lowercase));
+        let is_camel_case =
+            name.starts_with(char::is_uppercase) && (capitals == 1 || name.contains(char::is_lowercase));
         if is_camel_case && name != "Self" { Self::Fields(Some(hash(name)), fields) } else { Self::Unknown }
     }
 
     pub fn may_overlap(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Either(cases), other) | (other, Self::Either(cases)) => cases.iter().any(|case| case.may_overlap(other)),
+            (Self::Either(cases), other) | (other, Self::Either(cases)) => {
+                cases.iter().any(|case| case.may_overlap(other))
+            }
             (Self::Numbers(a), Self::Numbers(b)) => a.start() <= b.end() && b.start() <= a.end(),
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Fields(a, these), Self::Fields(b, those)) if a.is_some() == b.is_some() => {
@@ -98,7 +112,8 @@ impl Shape {
 }
 
 fn is_rest(pattern: &Pat) -> bool {
-    matches!(pattern, Pat::Rest(_)) || matches!(pattern, Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) if is_rest(inner))
+    matches!(pattern, Pat::Rest(_))
+        || matches!(pattern, Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) if is_rest(inner))
 }
 
 fn last_name(path: &Path) -> Option<&Ident> {

@@ -22,16 +22,23 @@ impl Lowering<'_, '_> {
             let next = self.builder.slot();
             if index + 1 < branches.len() {
                 let sides = Sides { yes: self.builder.slot(), no: next };
-                head = self.test(TestKind::Select, sides, mark, |source| TestSource::select(source, source.token(branch.head)));
+                head = self.test(TestKind::Select, sides, mark, |source| {
+                    TestSource::select(source, source.token(branch.head))
+                });
                 mark = self.sinks.mark();
                 self.sinks.silent_test(head, missed);
                 self.builder.enter(sides.yes);
             }
             let body = self.builder.current();
             self.sinks.branch(missed, body, |source| source.body(&branch.body));
-            self.sinks.markable(body, |source| Span { start: source.token(branch.head).start, end: source.end(&branch.body) });
+            self.sinks.markable(body, |source| Span {
+                start: source.token(branch.head).start,
+                end: source.end(&branch.body),
+            });
             self.scoped(|lowering| {
-                lowering.sinks.variables(|variables, source| branch.pattern.iter().for_each(|pattern| variables.bind(source, pattern, head)));
+                lowering.sinks.variables(|variables, source| {
+                    branch.pattern.iter().for_each(|pattern| variables.bind(source, pattern, head))
+                });
                 lowering.run(&branch.body, position);
             });
             self.builder.goto(join);

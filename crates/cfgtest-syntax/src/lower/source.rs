@@ -69,12 +69,14 @@ impl<'a> Source<'a> {
 
     /// The span of `statement` with its `;`, less its attributes.
     pub fn statement(self, statement: &Stmt) -> Span {
-        let with = |span: Span, semicolon: Option<syn::Token![;]>| semicolon.map_or(span, |end| span.to(self.token(end.span)));
+        let with = |span: Span, semicolon: Option<&syn::Token![;]>| {
+            semicolon.map_or(span, |end| span.to(self.token(end.span)))
+        };
         match statement {
-            Stmt::Local(local) => with(self.token(local.let_token.span), Some(local.semi_token)),
+            Stmt::Local(local) => with(self.token(local.let_token.span), Some(&local.semi_token)),
             Stmt::Item(item) => self.flat(item),
-            Stmt::Expr(expr, semicolon) => with(self.expr(expr), *semicolon),
-            Stmt::Macro(statement) => with(self.call(&statement.mac), statement.semi_token),
+            Stmt::Expr(expr, semicolon) => with(self.expr(expr), semicolon.as_ref()),
+            Stmt::Macro(statement) => with(self.call(&statement.mac), statement.semi_token.as_ref()),
         }
     }
 
@@ -91,7 +93,8 @@ impl<'a> Source<'a> {
 
     /// The predicate under which something with `attributes` is compiled, if it has a `#[cfg]`.
     pub fn cfg(self, attributes: &[Attribute]) -> Option<String> {
-        let predicates: Vec<String> = attributes.iter().filter(|attribute| is_cfg(attribute)).map(|cfg| self.predicate(cfg)).collect();
+        let predicates: Vec<String> =
+            attributes.iter().filter(|attribute| is_cfg(attribute)).map(|cfg| self.predicate(cfg)).collect();
         match &predicates[..] {
             [] => None,
             [only] => Some(only.clone()),
@@ -112,7 +115,9 @@ impl<'a> Source<'a> {
     /// Where a statement can be put at the start of a branch.
     pub fn body(self, branch: &Expr) -> Body {
         match branch {
-            Expr::Block(syn::ExprBlock { label: None, block, .. }) => Body::Block(self.opening(self.block(block))),
+            Expr::Block(syn::ExprBlock { label: None, block, .. }) => {
+                Body::Block(self.opening(self.block(block)))
+            }
             _ => Body::Expr(self.expr(branch)),
         }
     }
@@ -132,7 +137,8 @@ pub fn is_cfg(attribute: &Attribute) -> bool {
 
 // cfgtest: max-complexity 42, a table with a row for each kind of expression
 fn first(expr: &Expr) -> Tip<'_> {
-    let labelled = |label: &Option<Label>, keyword| label.as_ref().map_or(keyword, |label| label.name.apostrophe);
+    let labelled =
+        |label: &Option<Label>, keyword| label.as_ref().map_or(keyword, |label| label.name.apostrophe);
     Tip::Token(match expr {
         Expr::Assign(e) => return Tip::Inner(&e.left),
         Expr::Await(e) => return Tip::Inner(&e.base),
@@ -181,13 +187,16 @@ fn last(expr: &Expr) -> Tip<'_> {
         operand.as_deref().map_or(Tip::Token(keyword), Tip::Inner)
     }
     let close = |block: &Block| block.brace_token.span.close();
-    let labelled = |label: &Option<syn::Lifetime>, keyword| label.as_ref().map_or(keyword, |label| label.ident.span());
+    let labelled =
+        |label: &Option<syn::Lifetime>, keyword| label.as_ref().map_or(keyword, |label| label.ident.span());
     Tip::Token(match expr {
         Expr::Assign(e) => return Tip::Inner(&e.right),
         Expr::Binary(e) => return Tip::Inner(&e.right),
         Expr::Break(e) => return or(&e.expr, labelled(&e.label, e.break_token.span)),
         Expr::Closure(e) => return Tip::Inner(&e.body),
-        Expr::If(e) => return e.else_branch.as_ref().map_or(Tip::Token(close(&e.then_branch)), |(_, e)| Tip::Inner(e)),
+        Expr::If(e) => {
+            return e.else_branch.as_ref().map_or(Tip::Token(close(&e.then_branch)), |(_, e)| Tip::Inner(e));
+        }
         Expr::Let(e) => return Tip::Inner(&e.expr),
         Expr::Range(e) => return or(&e.end, e.limits.span()),
         Expr::RawAddr(e) => return Tip::Inner(&e.expr),
@@ -226,7 +235,11 @@ fn last(expr: &Expr) -> Tip<'_> {
 
 fn closure_start(closure: &syn::ExprClosure) -> TokenSpan {
     let binder = closure.lifetimes.as_ref().map(|binder| binder.for_token.span);
-    let keywords = [closure.constness.map(|t| t.span), closure.asyncness.map(|t| t.span), closure.capture.map(|t| t.span)];
+    let keywords = [
+        closure.constness.as_ref().map(|t| t.span),
+        closure.asyncness.as_ref().map(|t| t.span),
+        closure.capture.as_ref().map(|t| t.span),
+    ];
     binder.or(keywords.into_iter().flatten().next()).unwrap_or(closure.inputs_begin.span)
 }
 

@@ -29,7 +29,9 @@ impl Lowering<'_, '_> {
             }
             let Some(last) = last.filter(|_| runs(statement)) else { continue };
             if !self.builder.is_live() && std::mem::take(&mut was_live) {
-                self.sinks.unreachable(|source| source.statement(statement).to(source.statement(&statements[last])));
+                self.sinks.unreachable(|source| {
+                    source.statement(statement).to(source.statement(&statements[last]))
+                });
             }
             let position = if index == last { position } else { Position::Inner };
             self.behind_cfg(statement, |lowering| {
@@ -37,7 +39,9 @@ impl Lowering<'_, '_> {
                 // A `#[cfg]` may take away all that follows, and make this the block's value.
                 if !is_value(statement) || index < last && !has_cfg(statement) {
                     let slot = lowering.builder.current();
-                    lowering.sinks.probes(|probes, source| probes.land_after(slot, || source.statement(statement)));
+                    lowering
+                        .sinks
+                        .probes(|probes, source| probes.land_after(slot, || source.statement(statement)));
                 }
             });
         }
@@ -75,7 +79,10 @@ impl Lowering<'_, '_> {
         }
         self.sinks.variables(|variables, source| variables.local(source, &local.pat, local.init.is_some()));
         self.code(mark, |source| {
-            let end = local.init.as_ref().map_or_else(|| source.flat(&local.pat).end, |init| source.end(&init.expr));
+            let end = local
+                .init
+                .as_ref()
+                .map_or_else(|| source.flat(&local.pat).end, |init| source.end(&init.expr));
             Span { start: source.token(local.let_token.span).start, end }
         });
     }
@@ -96,7 +103,10 @@ impl Lowering<'_, '_> {
         self.builder.jump(super::SlotId::EXIT);
         self.builder.enter(sides.yes);
         self.sinks.variables(|variables, source| variables.bind(source, pattern, test));
-        self.sinks.site(|source| Site::LetElse { test: test.provisional(), end: source.token(local.semi_token.span).end });
+        self.sinks.site(|source| Site::LetElse {
+            test: test.provisional(),
+            end: source.token(local.semi_token.span).end,
+        });
     }
 
     /// Sets aside an item that may hold functions, for the outline.

@@ -38,8 +38,12 @@ impl Attributes {
         let path = meta.clone().take_while(|&at| matches!(tokens.kind(at), Kind::Word | Kind::PathSeparator));
         let Some(name) = path.last() else { return };
         match (tokens.text(name), tokens.kind(name + 1)) {
-            ("cfg_attr", Kind::Paren) => self.add_each(tokens, tokens.split_at_commas(tokens.inside(name + 1)).skip(1), depth),
-            ("unsafe", Kind::Paren) => self.add_each(tokens, tokens.split_at_commas(tokens.inside(name + 1)), depth),
+            ("cfg_attr", Kind::Paren) => {
+                self.add_each(tokens, tokens.split_at_commas(tokens.inside(name + 1)).skip(1), depth)
+            }
+            ("unsafe", Kind::Paren) => {
+                self.add_each(tokens, tokens.split_at_commas(tokens.inside(name + 1)), depth)
+            }
             ("path", Kind::Equals) => self.paths.extend(string_value(tokens.text(name + 2))),
             ("naked", _) => self.naked = true,
             (name, _) => self.test |= marks_test(name),

@@ -9,8 +9,13 @@ use crate::tokens::{Kind, Tokens};
 /// The name has no lifetimes, and no arguments that are merely the impl's own parameters. Its spacing is fixed.
 /// So it stays the same when parameters are renamed or the header is rewrapped.
 pub fn impl_name(tokens: &Tokens, header: Range<usize>) -> String {
-    let generics = header.start..if has_generics(tokens, header.start) { after_angles(tokens, header.clone()) } else { header.start };
-    let parameters: Vec<&str> = tokens.outside_angles(generics.start + 1..generics.end)
+    let generics = header.start..if has_generics(tokens, header.start) {
+        after_angles(tokens, header.clone())
+    } else {
+        header.start
+    };
+    let parameters: Vec<&str> = tokens
+        .outside_angles(generics.start + 1..generics.end)
         .filter(|&at| at == generics.start + 1 || matches!(tokens.text(at - 1), "," | "const"))
         .map(|at| tokens.text(at))
         .collect();
@@ -45,7 +50,8 @@ fn after_angles(tokens: &Tokens, range: Range<usize>) -> usize {
 
 /// Drops the last `<…>` of a type if it holds only lifetimes and `parameters`.
 fn without_own_arguments(tokens: &Tokens, ty: Range<usize>, parameters: &[&str]) -> Range<usize> {
-    let is_own = |at| matches!(tokens.kind(at), Kind::Lifetime | Kind::Comma) || parameters.contains(&tokens.text(at));
+    let is_own =
+        |at| matches!(tokens.kind(at), Kind::Lifetime | Kind::Comma) || parameters.contains(&tokens.text(at));
     match tokens.outside_angles(ty.clone()).last() {
         Some(open) if tokens.kind(open) == Kind::Less && (open + 1..ty.end - 1).all(is_own) => ty.start..open,
         _ => ty,
@@ -62,7 +68,9 @@ fn spell(tokens: &Tokens, range: Range<usize>) -> String {
             Kind::Comma | Kind::Semicolon => name.extend([text, " "]),
             Kind::Arrow | Kind::Equals => name.extend([" ", text, " "]),
             Kind::Operator if text == "+" => name.push_str(" + "),
-            Kind::Word if matches!(text, "dyn" | "mut" | "const" | "unsafe" | "extern") => name.extend([text, " "]),
+            Kind::Word if matches!(text, "dyn" | "mut" | "const" | "unsafe" | "extern") => {
+                name.extend([text, " "])
+            }
             Kind::Word if text == "as" => name.push_str(" as "),
             Kind::Greater | Kind::CloseParen => close(&mut name, text),
             _ => name.push_str(text),

@@ -19,7 +19,9 @@ impl Outliner<'_> {
             "mod" => self.module(&item, at),
             "trait" => self.trait_definition(&item, at),
             "const" | "static" => self.constant(&item, at),
-            "struct" | "enum" | "union" | "macro" => self.name(at).and_then(|name| self.header_end(&item, name)).map(|end| self.tokens.after(end)),
+            "struct" | "enum" | "union" | "macro" => {
+                self.name(at).and_then(|name| self.header_end(&item, name)).map(|end| self.tokens.after(end))
+            }
             "use" | "type" | "crate" => self.semicolon(&item, at).map(|end| end + 1),
             // The functions of an `extern` block have no bodies.
             "{" if self.is_extern_block(at) => Ok(self.nested(at, item.scope.unnamed())),
@@ -38,7 +40,14 @@ impl Outliner<'_> {
                 "extern" if next == Kind::Literal => at + 2,
                 "pub" | "extern" | "unsafe" => at + 1,
                 "default" | "auto" | "safe" | "async" | "gen" if next == Kind::Word => at + 1,
-                "const" if matches!(tokens.text(at + 1), "fn" | "unsafe" | "async" | "extern" | "trait" | "impl") => at + 1,
+                "const"
+                    if matches!(
+                        tokens.text(at + 1),
+                        "fn" | "unsafe" | "async" | "extern" | "trait" | "impl"
+                    ) =>
+                {
+                    at + 1
+                }
                 _ => return at,
             };
             item.qualifiers.is_const |= word == "const";
@@ -51,9 +60,12 @@ impl Outliner<'_> {
         let name = self.name(keyword)?;
         let end = self.header_end(item, name)?;
         let parameters = tokens.outside_angles(name + 1..end).find(|&at| tokens.kind(at) != Kind::Less);
-        let parameters = parameters.filter(|&at| tokens.kind(at) == Kind::Paren).ok_or_else(|| self.expected("`(`", name + 1))?;
+        let parameters = parameters
+            .filter(|&at| tokens.kind(at) == Kind::Paren)
+            .ok_or_else(|| self.expected("`(`", name + 1))?;
         if tokens.kind(end) == Kind::Brace {
-            let signature = Signature { parameters, qualifiers: item.qualifiers, naked: item.attributes.naked };
+            let signature =
+                Signature { parameters, qualifiers: item.qualifiers, naked: item.attributes.naked };
             self.add_code(item, name, end..tokens.after(end), Some(signature));
         }
         Ok(tokens.after(end))
@@ -66,7 +78,9 @@ impl Outliner<'_> {
         let end = self.semicolon(item, name)?;
         if let Some(equals) = tokens.outside_angles(name..end).find(|&at| tokens.kind(at) == Kind::Equals) {
             let value = equals + 1..end;
-            let is_nameless = |at| tokens.kind(at) == Kind::Bar && tokens.may_start_closure(at) || tokens.text(at) == "async";
+            let is_nameless = |at| {
+                tokens.kind(at) == Kind::Bar && tokens.may_start_closure(at) || tokens.text(at) == "async"
+            };
             if value.clone().any(is_nameless) || tokens.holds_fn(value.clone()) {
                 self.add_code(item, name, value, None);
             }
@@ -74,9 +88,22 @@ impl Outliner<'_> {
         Ok(end + 1)
     }
 
-    fn add_code(&mut self, item: &Item, name: usize, body: std::ops::Range<usize>, signature: Option<Signature>) {
+    fn add_code(
+        &mut self,
+        item: &Item,
+        name: usize,
+        body: std::ops::Range<usize>,
+        signature: Option<Signature>,
+    ) {
         let scope = Rc::new(self.scope_inside(item, self.tokens.text(name)));
-        self.found.code.push(Code { scope, tokens: item.first..body.end, start: item.start, name, body, signature });
+        self.found.code.push(Code {
+            scope,
+            tokens: item.first..body.end,
+            start: item.start,
+            name,
+            body,
+            signature,
+        });
     }
 
     fn implementation(&mut self, item: &Item, keyword: usize) -> Step {
@@ -107,7 +134,13 @@ impl Outliner<'_> {
             }
             Kind::Semicolon => {
                 let Scope { folders, cfgs, test, .. } = scope;
-                self.found.modules.push(ModuleFile { folders, name, paths: item.attributes.paths.clone(), cfgs, test });
+                self.found.modules.push(ModuleFile {
+                    folders,
+                    name,
+                    paths: item.attributes.paths.clone(),
+                    cfgs,
+                    test,
+                });
                 Ok(keyword + 3)
             }
             _ => Err(self.expected("`;` or `{`", keyword + 2)),
@@ -125,13 +158,21 @@ impl Outliner<'_> {
 
     /// The name that follows `keyword`.
     fn name(&self, keyword: usize) -> Step {
-        if self.tokens.kind(keyword + 1) == Kind::Word { Ok(keyword + 1) } else { Err(self.expected("a name", keyword + 1)) }
+        if self.tokens.kind(keyword + 1) == Kind::Word {
+            Ok(keyword + 1)
+        } else {
+            Err(self.expected("a name", keyword + 1))
+        }
     }
 
     /// The `{` or `;` that ends the header which goes on after `from`.
     fn header_end(&self, item: &Item, from: usize) -> Step {
         let tokens = self.tokens;
-        let is_type_macro = |at: usize| tokens.kind(at - 1) == Kind::Bang && tokens.kind(at - 2) == Kind::Word && tokens.text(at - 2) != "for";
+        let is_type_macro = |at: usize| {
+            tokens.kind(at - 1) == Kind::Bang
+                && tokens.kind(at - 2) == Kind::Word
+                && tokens.text(at - 2) != "for"
+        };
         // An unclosed `<` must not hide the items that follow, nor make each of them search to the end.
         let mut depth = 0_usize;
         for at in tokens.trees(from + 1..item.limit) {
@@ -141,7 +182,9 @@ impl Outliner<'_> {
                 Kind::Brace if depth == 0 && !is_type_macro(at) => return Ok(at),
                 Kind::Semicolon if depth == 0 => return Ok(at),
                 Kind::Semicolon => return Err(self.expected("`>`", at)),
-                Kind::Word if self.only_starts_item(at) => return Err(self.expected(if depth == 0 { "`;` or `{`" } else { "`>`" }, at)),
+                Kind::Word if self.only_starts_item(at) => {
+                    return Err(self.expected(if depth == 0 { "`;` or `{`" } else { "`>`" }, at));
+                }
                 _ => {}
             }
         }
@@ -151,9 +194,18 @@ impl Outliner<'_> {
     /// The `;` that ends the item which goes on after `from`. A macro may do without the last one.
     fn semicolon(&self, item: &Item, from: usize) -> Step {
         let tokens = self.tokens;
-        let is_impl_block = |at: usize| tokens.text(at) == "impl" && matches!(tokens.kind(at - 1), Kind::Word | Kind::Literal | Kind::CloseBrace | Kind::CloseParen) && tokens.text(at - 1) != "mut";
+        let is_impl_block = |at: usize| {
+            tokens.text(at) == "impl"
+                && matches!(
+                    tokens.kind(at - 1),
+                    Kind::Word | Kind::Literal | Kind::CloseBrace | Kind::CloseParen
+                )
+                && tokens.text(at - 1) != "mut"
+        };
         let mut rest = tokens.trees(from + 1..item.limit);
-        match rest.find(|&at| tokens.kind(at) == Kind::Semicolon || self.only_starts_item(at) || is_impl_block(at)) {
+        match rest
+            .find(|&at| tokens.kind(at) == Kind::Semicolon || self.only_starts_item(at) || is_impl_block(at))
+        {
             Some(at) if tokens.kind(at) == Kind::Semicolon => Ok(at),
             None if item.scope.in_macro.is_some() => Ok(item.limit),
             found => Err(self.expected("`;`", found.unwrap_or(item.limit))),
@@ -164,7 +216,12 @@ impl Outliner<'_> {
         let line = &self.tokens.text[self.tokens.span(at).start as usize..];
         let found = match self.tokens.text(at) {
             "" => "nothing".into(),
-            _ if ["<<<<<<<", "=======", "|||||||", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) => "a merge conflict marker".into(),
+            _ if ["<<<<<<<", "=======", "|||||||", ">>>>>>>"]
+                .iter()
+                .any(|marker| line.starts_with(marker)) =>
+            {
+                "a merge conflict marker".into()
+            }
             _ => format!("`{}`", self.tokens.excerpt(self.tokens.span(at), 40)),
         };
         (at, format!("expected {what}, found {found}"))

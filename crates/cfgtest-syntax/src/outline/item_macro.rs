@@ -16,7 +16,8 @@ impl Outliner<'_> {
         while tokens.kind(at) == Kind::Word && tokens.kind(at + 1) == Kind::PathSeparator {
             at += 2;
         }
-        (tokens.kind(at) == Kind::Word && tokens.kind(at + 1) == Kind::Bang && tokens.text(at) != "impl").then_some(at + 1)
+        (tokens.kind(at) == Kind::Word && tokens.kind(at + 1) == Kind::Bang && tokens.text(at) != "impl")
+            .then_some(at + 1)
     }
 
     pub(super) fn item_macro(&mut self, item: &Item, bang: usize) -> Step {
@@ -84,7 +85,9 @@ impl Outliner<'_> {
         let mut earlier = Vec::new();
         while at < arms.end {
             let arrow = tokens.trees(at..arms.end).find(|&at| tokens.kind(at) == Kind::FatArrow);
-            let Some(arrow) = arrow.filter(|arrow| tokens.kind(arrow + 1) == Kind::Brace) else { return false };
+            let Some(arrow) = arrow.filter(|arrow| tokens.kind(arrow + 1) == Kind::Brace) else {
+                return false;
+            };
             let mut attributes = Attributes::default();
             if tokens.text(at) != "_" {
                 attributes.add_cfg(tokens, at..arrow);
@@ -96,7 +99,13 @@ impl Outliner<'_> {
     }
 
     /// Outlines a branch that is compiled if its own predicate holds and none of the `earlier` ones does.
-    fn cfg_branch(&mut self, open: usize, scope: &Scope, own: &Attributes, earlier: &mut Vec<String>) -> usize {
+    fn cfg_branch(
+        &mut self,
+        open: usize,
+        scope: &Scope,
+        own: &Attributes,
+        earlier: &mut Vec<String>,
+    ) -> usize {
         let mut scope = scope.clone().with(own);
         if !earlier.is_empty() {
             scope.cfgs.push(format!("not(any({}))", earlier.join(",")));

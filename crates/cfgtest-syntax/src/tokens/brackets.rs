@@ -20,7 +20,9 @@ fn pair_balanced(list: &mut [Token]) -> bool {
             open.push(at);
         } else if kind.closes() {
             match open.pop() {
-                Some(start) if list[start].kind.closer() == Some(kind) => list[start].reach = (at - start) as u32,
+                Some(start) if list[start].kind.closer() == Some(kind) => {
+                    list[start].reach = (at - start) as u32
+                }
                 _ => return false,
             }
         }
@@ -36,7 +38,10 @@ fn mend(tokens: &mut Tokens) {
         let gap = &tokens.text[last_end..token.span.start as usize];
         if let Some((_, margin)) = gap.rsplit_once('\n') {
             indent = margin.len();
-            if matches!(&tokens.text[token.span.range()], "fn" | "pub" | "impl" | "mod" | "trait" | "struct" | "enum") {
+            if matches!(
+                &tokens.text[token.span.range()],
+                "fn" | "pub" | "impl" | "mod" | "trait" | "struct" | "enum"
+            ) {
                 mender.close_while(|open| open.indent > indent || open.indent == indent && !open.is_flush);
             }
             mender.note_line(indent);
@@ -46,7 +51,8 @@ fn mend(tokens: &mut Tokens) {
     }
     mender.close_while(|_| true);
     tokens.list = mender.list;
-    let describe = |span: Span, what| Fault::new(span, format!("this `{}` {what}", &tokens.text[span.range()]));
+    let describe =
+        |span: Span, what| Fault::new(span, format!("this `{}` {what}", &tokens.text[span.range()]));
     tokens.faults.extend(mender.unclosed.into_iter().map(|span| describe(span, "is never closed")));
     tokens.faults.extend(mender.stray.into_iter().map(|span| describe(span, "closes nothing")));
 }

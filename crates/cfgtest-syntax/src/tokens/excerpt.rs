@@ -10,7 +10,8 @@ impl Tokens<'_> {
     pub fn excerpt(&self, span: Span, width: usize) -> String {
         let tokens = self.within(span);
         let folded = if tokens.len() > 4 * width {
-            self.fold(tokens.start..tokens.start + 2 * width, span) + &self.fold(tokens.end - 2 * width..tokens.end, span)
+            self.fold(tokens.start..tokens.start + 2 * width, span)
+                + &self.fold(tokens.end - 2 * width..tokens.end, span)
         } else {
             self.fold(tokens, span)
         };
@@ -24,7 +25,10 @@ impl Tokens<'_> {
             if at > tokens.start && self.is_spaced(at) {
                 folded.push(' ');
             }
-            if self.kind(at) == Kind::Comma && self.kind(at + 1).closes() && self.gap_before(at + 1).contains('\n') {
+            if self.kind(at) == Kind::Comma
+                && self.kind(at + 1).closes()
+                && self.gap_before(at + 1).contains('\n')
+            {
                 continue;
             }
             let token = self.span(at);
@@ -39,7 +43,10 @@ impl Tokens<'_> {
     fn is_spaced(&self, at: usize) -> bool {
         let gap = self.gap_before(at);
         let hugs = matches!(self.kind(at - 1), Kind::Paren | Kind::Bracket)
-            || matches!(self.kind(at), Kind::CloseParen | Kind::CloseBracket | Kind::Question | Kind::Comma | Kind::Semicolon)
+            || matches!(
+                self.kind(at),
+                Kind::CloseParen | Kind::CloseBracket | Kind::Question | Kind::Comma | Kind::Semicolon
+            )
             || self.kind(at) == Kind::Dot && self.kind(at + 1) != Kind::Dot;
         !(gap.is_empty() || hugs)
     }

@@ -25,7 +25,9 @@ impl<'a> Lines<'a> {
 
     pub fn place(&self, offset: u32) -> Place {
         let line = self.line(offset);
-        let count = |from: u32, to: u32| self.text.get(from as usize..to as usize).map_or(0, |part| part.chars().count() as u32);
+        let count = |from: u32, to: u32| {
+            self.text.get(from as usize..to as usize).map_or(0, |part| part.chars().count() as u32)
+        };
         let column = match self.last.get() {
             (last, place) if place.line == line => place.column + count(last, offset) - count(offset, last),
             _ => 1 + count(self.starts[line as usize - 1], offset),

@@ -48,7 +48,8 @@ impl Fault {
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         let list = Vec::with_capacity(text.len() / 6);
-        let mut tokens = Self { text, lines: Lines::new(text), list, remarks: Vec::new(), faults: Vec::new() };
+        let mut tokens =
+            Self { text, lines: Lines::new(text), list, remarks: Vec::new(), faults: Vec::new() };
         let mut lexer = Kind::lexer(text);
         lexer.bump(preamble(text));
         for (kind, range) in lexer.spanned() {
@@ -118,7 +119,8 @@ impl<'a> Tokens<'a> {
 
     /// The tokens of `range` that are in none of its brackets, an opening bracket standing for its group.
     pub fn trees(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(range.start), |&at| Some(self.after(at))).take_while(move |&at| at < range.end)
+        std::iter::successors(Some(range.start), |&at| Some(self.after(at)))
+            .take_while(move |&at| at < range.end)
     }
 
     /// The trees of a type or a header that no `<…>` encloses, each outermost `<` included.
@@ -139,7 +141,10 @@ impl<'a> Tokens<'a> {
     pub fn split_at_commas(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut start = range.start;
         let commas = self.trees(range.clone()).filter(|&at| self.kind(at) == Kind::Comma);
-        commas.chain([range.end]).map(move |end| std::mem::replace(&mut start, end + 1)..end).filter(|part| !part.is_empty())
+        commas
+            .chain([range.end])
+            .map(move |end| std::mem::replace(&mut start, end + 1)..end)
+            .filter(|part| !part.is_empty())
     }
 
     /// The text from the first token of `range` to its last.
@@ -168,7 +173,21 @@ impl<'a> Tokens<'a> {
     pub fn may_start_closure(&self, at: usize) -> bool {
         let before = at.wrapping_sub(1);
         match self.kind(before) {
-            Kind::Word => matches!(self.text(before), "move" | "async" | "return" | "break" | "static" | "const" | "mut" | "in" | "match" | "if" | "while" | "yield"),
+            Kind::Word => matches!(
+                self.text(before),
+                "move"
+                    | "async"
+                    | "return"
+                    | "break"
+                    | "static"
+                    | "const"
+                    | "mut"
+                    | "in"
+                    | "match"
+                    | "if"
+                    | "while"
+                    | "yield"
+            ),
             Kind::Literal | Kind::CloseParen | Kind::Question => false,
             _ => true,
         }
@@ -188,14 +207,18 @@ impl<'a> Tokens<'a> {
 /// assert_eq!(words, ["if", "n", "1", "f", "n"]);
 /// ```
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    Kind::lexer(text).spanned().filter(|(kind, _)| matches!(kind, Ok(Kind::Word | Kind::Literal))).map(|(_, range)| &text[range])
+    Kind::lexer(text)
+        .spanned()
+        .filter(|(kind, _)| matches!(kind, Ok(Kind::Word | Kind::Literal)))
+        .map(|(_, range)| &text[range])
 }
 
 /// The length of the BOM and of the `#!` line, which are no tokens.
 fn preamble(text: &str) -> usize {
     let rest = text.strip_prefix('\u{feff}').unwrap_or(text);
     let starts_attribute = |after: &str| {
-        let mut kinds = Kind::lexer(after).filter(|kind| !matches!(kind, Ok(Kind::LineComment | Kind::BlockComment)));
+        let mut kinds =
+            Kind::lexer(after).filter(|kind| !matches!(kind, Ok(Kind::LineComment | Kind::BlockComment)));
         kinds.next() == Some(Ok(Kind::Bracket))
     };
     match rest.strip_prefix("#!") {

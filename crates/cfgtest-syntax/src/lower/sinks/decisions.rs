@@ -28,15 +28,20 @@ pub struct Operand {
 
 /// The decisions whose every operand can yield a value, in source order. That of `a || return` cannot.
 pub fn reachable(mut decisions: Vec<Recorded>, slots: &SlotMap) -> Vec<Recorded> {
-    decisions.retain(|decision| decision.operands.iter().all(|operand| slots.node(operand.slot.provisional()).is_some()));
+    decisions.retain(|decision| {
+        decision.operands.iter().all(|operand| slots.node(operand.slot.provisional()).is_some())
+    });
     decisions.sort_by_key(|decision| (decision.span.start, std::cmp::Reverse(decision.span.end)));
     decisions
 }
 
 impl Recorded {
     pub fn logic(&self, slots: &SlotMap) -> Decision {
-        let starts: HashMap<SlotId, usize> = self.operands.iter().enumerate().skip(1).map(|(index, operand)| (operand.start, index)).collect();
-        let next = |slot| starts.get(&slot).map_or(Next::Outcome(slot == self.sides.yes), |&index| Next::Condition(index));
+        let starts: HashMap<SlotId, usize> =
+            self.operands.iter().enumerate().skip(1).map(|(index, operand)| (operand.start, index)).collect();
+        let next = |slot| {
+            starts.get(&slot).map_or(Next::Outcome(slot == self.sides.yes), |&index| Next::Condition(index))
+        };
         let condition = |operand: &Operand| Condition {
             test: slots.node(operand.slot.provisional()).filter(|_| operand.is_tested),
             on_true: next(operand.sides.yes),
@@ -50,7 +55,11 @@ impl Recorded {
             span: self.span,
             line: source.line(self.span.start),
             text: source.tokens.excerpt(self.span, TEXT_WIDTH),
-            conditions: self.operands.iter().map(|operand| source.tokens.excerpt(operand.span, PHRASE_WIDTH)).collect(),
+            conditions: self
+                .operands
+                .iter()
+                .map(|operand| source.tokens.excerpt(operand.span, PHRASE_WIDTH))
+                .collect(),
         }
     }
 }

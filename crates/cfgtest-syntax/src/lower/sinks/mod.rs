@@ -122,7 +122,11 @@ impl<'a> Sinks<'a> {
 
     /// Notes that `expr` has nodes of its own, and is no part of the code around it.
     pub fn hole(&mut self, expr: &Expr) {
-        let span = if let Expr::Try(question) = expr { self.try_span(question) } else { self.words(|_, source| source.expr(expr)) };
+        let span = if let Expr::Try(question) = expr {
+            self.try_span(question)
+        } else {
+            self.words(|_, source| source.expr(expr))
+        };
         self.words(|words, _| span.map(|span| words.nodes.hole(span)));
     }
 
@@ -134,13 +138,16 @@ impl<'a> Sinks<'a> {
     }
 
     pub fn try_operand(&mut self, expr: &ExprTry) -> Span {
-        self.try_span(expr).map_or_else(Span::default, |span| Span { end: self.source.end(&expr.expr), ..span })
+        self.try_span(expr)
+            .map_or_else(Span::default, |span| Span { end: self.source.end(&expr.expr), ..span })
     }
 
     fn try_span(&mut self, expr: &ExprTry) -> Option<Span> {
         self.words(|words, source| {
             let end = |expr: &ExprTry| source.token(expr.question_token.span).end;
-            let known = |inner: &Expr| if let Expr::Try(inner) = inner { words.try_starts.get(&end(inner)).copied() } else { None };
+            let known = |inner: &Expr| {
+                if let Expr::Try(inner) = inner { words.try_starts.get(&end(inner)).copied() } else { None }
+            };
             let start = source.start(&expr.expr, known);
             words.try_starts.insert(end(expr), start);
             Span { start, end: end(expr) }
@@ -148,7 +155,9 @@ impl<'a> Sinks<'a> {
     }
 
     pub fn decision(&mut self, decision: &Expr, sides: Sides, operands: Vec<Operand>) {
-        self.words(|words, source| words.decisions.push(Recorded { span: source.expr(decision), sides, operands }));
+        self.words(|words, source| {
+            words.decisions.push(Recorded { span: source.expr(decision), sides, operands })
+        });
     }
 
     pub fn unreachable(&mut self, span: impl FnOnce(Source) -> Span) {
@@ -196,7 +205,13 @@ impl<'a> Sinks<'a> {
         self.probes(|probes, _| group.map(|group| probes.silent_test(test, group)));
     }
 
-    pub fn pattern_test(&mut self, test: SlotId, group: Option<usize>, pattern: &Pat, value: impl FnOnce(Source) -> Span) {
+    pub fn pattern_test(
+        &mut self,
+        test: SlotId,
+        group: Option<usize>,
+        pattern: &Pat,
+        value: impl FnOnce(Source) -> Span,
+    ) {
         self.silent_test(test, group);
         self.probes(|probes, source| probes.pattern(source, Some(test), pattern, value(source)));
     }
@@ -215,7 +230,10 @@ impl<'a> Sinks<'a> {
 
     /// Notes that `slot` is compiled only under a predicate, if it has one.
     pub fn conditional(&mut self, slot: SlotId, predicate: impl FnOnce(Source) -> Option<String>) {
-        self.probes(|probes, source| predicate(source).map(|predicate| probes.add(Site::Conditional { arrival: arrival(None, slot), predicate })));
+        self.probes(|probes, source| {
+            predicate(source)
+                .map(|predicate| probes.add(Site::Conditional { arrival: arrival(None, slot), predicate }))
+        });
     }
 
     /// Notes the text of a branch, which `// cfgtest: unreachable` may mark.
@@ -241,13 +259,21 @@ impl<'a> Sinks<'a> {
     pub fn finish(self, head: &Head, layout: &Layout, directives: &mut Directives) -> Option<Box<Details>> {
         let (source, words) = (self.source, self.words?);
         let recorded = decisions::reachable(words.decisions, &layout.slots);
-        let (variables, accesses) = self.variables.map(|variables| variables.finish(&layout.slots)).unwrap_or_default();
-        let probes = self.probes.map(|probes| probes.finish(source, head, layout, &recorded, directives)).unwrap_or_default();
+        let (variables, accesses) =
+            self.variables.map(|variables| variables.finish(&layout.slots)).unwrap_or_default();
+        let probes = self
+            .probes
+            .map(|probes| probes.finish(source, head, layout, &recorded, directives))
+            .unwrap_or_default();
         Some(Box::new(Details {
             nodes: words.nodes.finish(source, head, layout),
             decisions: recorded.iter().map(|decision| decision.logic(&layout.slots)).collect(),
             decision_sources: recorded.iter().map(|decision| decision.source(source)).collect(),
-            unreachable: words.unreachable.iter().map(|span| [source.line(span.start), source.line(span.end.saturating_sub(1))]).collect(),
+            unreachable: words
+                .unreachable
+                .iter()
+                .map(|span| [source.line(span.start), source.line(span.end.saturating_sub(1))])
+                .collect(),
             opaque: words.opaque,
             variables,
             accesses,

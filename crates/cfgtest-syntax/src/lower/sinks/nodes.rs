@@ -62,7 +62,9 @@ impl Nodes {
 
     /// Where the last piece stands, if it is a test.
     pub fn last_anchor(&self) -> Option<u32> {
-        self.pieces.last().and_then(|piece| if let What::Test(test) = &piece.what { Some(test.anchor) } else { None })
+        self.pieces
+            .last()
+            .and_then(|piece| if let What::Test(test) = &piece.what { Some(test.anchor) } else { None })
     }
 
     pub fn finish(self, source: Source, head: &Head, layout: &Layout) -> Vec<Node> {
@@ -72,10 +74,16 @@ impl Nodes {
                 piece.add_to(&mut nodes[node.index()], source);
             }
         }
-        let end = |span: Span, text: &str| Node { line: source.line(span.start), spans: vec![span], text: text.into(), outcomes: None };
+        let end = |span: Span, text: &str| Node {
+            line: source.line(span.start),
+            spans: vec![span],
+            text: text.into(),
+            outcomes: None,
+        };
         let tokens = source.tokens;
         nodes[0] = end(head.name_span, "entry");
-        nodes[layout.kinds.len() - 1] = end(tokens.span(tokens.within(head.span).end.saturating_sub(1)), "exit");
+        nodes[layout.kinds.len() - 1] =
+            end(tokens.span(tokens.within(head.span).end.saturating_sub(1)), "exit");
         // An empty block stands where its test does.
         for index in 1..nodes.len() {
             if nodes[index].line == 0 {
@@ -90,8 +98,18 @@ impl Piece {
     fn add_to(self, node: &mut Node, source: Source) {
         match self.what {
             What::Test(test) => {
-                let spans = test.spans.iter().flat_map(|&span| around(span, &self.holes)).filter_map(|part| trim(source, part)).collect();
-                *node = Node { line: source.line(test.anchor), spans, text: test.text, outcomes: Some(test.outcomes) };
+                let spans = test
+                    .spans
+                    .iter()
+                    .flat_map(|&span| around(span, &self.holes))
+                    .filter_map(|part| trim(source, part))
+                    .collect();
+                *node = Node {
+                    line: source.line(test.anchor),
+                    spans,
+                    text: test.text,
+                    outcomes: Some(test.outcomes),
+                };
             }
             What::Code(span) => {
                 let parts = around(span, &self.holes);
@@ -111,8 +129,14 @@ impl Piece {
 /// The parts of `span` before, between and after those of the sorted `holes` that lie in it.
 fn around(span: Span, holes: &[Span]) -> Vec<Span> {
     let mut start = span.start;
-    let holes = holes.iter().filter(|&&hole| span.contains(hole)).copied().chain([Span { start: span.end, end: span.end }]);
-    holes.map(|hole| Span { start: std::mem::replace(&mut start, hole.end).min(hole.start), end: hole.start }).collect()
+    let holes = holes
+        .iter()
+        .filter(|&&hole| span.contains(hole))
+        .copied()
+        .chain([Span { start: span.end, end: span.end }]);
+    holes
+        .map(|hole| Span { start: std::mem::replace(&mut start, hole.end).min(hole.start), end: hole.start })
+        .collect()
 }
 
 /// `part` less the white space and comments at its ends, unless that is all it holds.
@@ -130,7 +154,8 @@ fn text(source: Source, parts: &[Span]) -> String {
     for (index, &part) in parts.iter().enumerate() {
         let (words, raw) = (source.tokens.excerpt(part, TEXT_WIDTH), source.text(part));
         if index > 0 {
-            let is_spaced = raw.starts_with(char::is_whitespace) && !words.starts_with(['.', ',', ')', ']', '?']);
+            let is_spaced =
+                raw.starts_with(char::is_whitespace) && !words.starts_with(['.', ',', ')', ']', '?']);
             text.push_str(if is_spaced { "… " } else { "…" });
         }
         text.push_str(&words);

@@ -39,7 +39,19 @@ pub fn arrival(missed: Option<usize>, slot: SlotId) -> Arrival {
 }
 
 const COMPARING_METHODS: &[&str] = &[
-    "starts_with", "ends_with", "strip_prefix", "strip_suffix", "contains", "eq_ignore_ascii_case", "split_once", "rsplit_once", "cmp", "partial_cmp", "total_cmp", "eq", "ne",
+    "starts_with",
+    "ends_with",
+    "strip_prefix",
+    "strip_suffix",
+    "contains",
+    "eq_ignore_ascii_case",
+    "split_once",
+    "rsplit_once",
+    "cmp",
+    "partial_cmp",
+    "total_cmp",
+    "eq",
+    "ne",
 ];
 
 impl ProbeSink {
@@ -98,7 +110,8 @@ impl ProbeSink {
             && last.left.start == span.start
             && span.contains(last.right)
             && matches!(operand, Expr::Binary(_) | Expr::MethodCall(_))
-            && source.tokens.within(Span { start: last.right.end, end: span.end }).len() <= usize::from(matches!(last.operator, Operator::Method(_)))
+            && source.tokens.within(Span { start: last.right.end, end: span.end }).len()
+                <= usize::from(matches!(last.operator, Operator::Method(_)))
         {
             last.test = Some(test);
         }
@@ -124,7 +137,12 @@ impl ProbeSink {
 
     pub fn method_call(&mut self, source: Source, call: &ExprMethodCall) {
         if call.args.len() == 1 && COMPARING_METHODS.iter().any(|name| call.method == name) {
-            self.compare(None, source.expr(&call.receiver), source.expr(&call.args[0]), Operator::Method(call.method.to_string()));
+            self.compare(
+                None,
+                source.expr(&call.receiver),
+                source.expr(&call.args[0]),
+                Operator::Method(call.method.to_string()),
+            );
         }
     }
 
@@ -141,7 +159,8 @@ impl ProbeSink {
             match part {
                 Pat::Lit(literal) => self.literal(source.token(literal.lit.span())),
                 Pat::Range(range) => {
-                    let bounds = range.start.iter().chain(&range.end).filter(|bound| matches!(***bound, Expr::Lit(_)));
+                    let bounds =
+                        range.start.iter().chain(&range.end).filter(|bound| matches!(***bound, Expr::Lit(_)));
                     self.probes.literals.extend(bounds.map(|bound| source.expr(bound)));
                 }
                 _ => {}
@@ -153,7 +172,12 @@ impl ProbeSink {
     }
 
     fn compare(&mut self, test: Option<SlotId>, left: Span, right: Span, operator: Operator) {
-        self.probes.comparisons.push(Comparison { test: test.map(SlotId::provisional), left, right, operator });
+        self.probes.comparisons.push(Comparison {
+            test: test.map(SlotId::provisional),
+            left,
+            right,
+            operator,
+        });
     }
 
     pub fn unreachable_block(&mut self, block: SlotId) {
@@ -194,27 +218,50 @@ impl ProbeSink {
 
     /// Drops a landing at `offset`, which would be passed in builds that lack the statement before it.
     pub fn forget_landing(&mut self, offset: u32) {
-        self.probes.sites.pop_if(|site| matches!(site, Site::Foreign { landing, .. } if *landing == Landing::Statement(offset)));
+        self.probes.sites.pop_if(
+            |site| matches!(site, Site::Foreign { landing, .. } if *landing == Landing::Statement(offset)),
+        );
     }
 
-    pub fn finish(self, source: Source, head: &Head, layout: &Layout, decisions: &[Recorded], directives: &mut Directives) -> Probes {
+    pub fn finish(
+        self,
+        source: Source,
+        head: &Head,
+        layout: &Layout,
+        decisions: &[Recorded],
+        directives: &mut Directives,
+    ) -> Probes {
         let mut probes = self.probes;
         let resolver = Resolver { layout, ways_in: layout.slots.ways_in() };
-        for (decision, last) in decisions.iter().enumerate().filter_map(|(index, decision)| Some((index, decision.operands.last()?))) {
+        for (decision, last) in decisions
+            .iter()
+            .enumerate()
+            .filter_map(|(index, decision)| Some((index, decision.operands.last()?)))
+        {
             if !last.is_tested {
-                probes.sites.push(Site::LastOperand { decision, node: last.slot.provisional(), operand: last.span });
+                probes.sites.push(Site::LastOperand {
+                    decision,
+                    node: last.slot.provisional(),
+                    operand: last.span,
+                });
             }
         }
         probes.sites.retain_mut(|site| resolver.site(site));
         probes.silent.iter_mut().for_each(|group| group.retain_mut(|test| resolver.node(test)));
         probes.unreachable_blocks.retain_mut(|block| resolver.node(block));
-        probes.comparisons.retain_mut(|comparison| comparison.test.as_mut().is_none_or(|test| resolver.node(test)));
+        probes
+            .comparisons
+            .retain_mut(|comparison| comparison.test.as_mut().is_none_or(|test| resolver.node(test)));
         let marked = place_marks(source, head.body, self.markables, directives);
         Probes {
             unprobed: head.unprobed,
             is_async: head.is_async,
             returns_impl: source.tokens.within(head.returns).any(|at| source.tokens.text(at) == "impl"),
-            marked_unreachable: marked.iter().flat_map(|slot| &resolver.ways_in[slot.index()]).copied().collect(),
+            marked_unreachable: marked
+                .iter()
+                .flat_map(|slot| &resolver.ways_in[slot.index()])
+                .copied()
+                .collect(),
             ..probes
         }
     }
@@ -237,8 +284,13 @@ impl Resolver<'_> {
             | Site::LetElse { test: node, .. }
             | Site::Cfg { test: node, .. }
             | Site::Diverge { block: node, .. } => self.node(node),
-            Site::Guard { arrival, .. } | Site::Branch { arrival, .. } | Site::LoopEnd { arrival, .. } | Site::Conditional { arrival, .. } => self.arrival(arrival),
-            Site::Foreign { node, .. } => self.node(node) && self.layout.kinds[node.index()] == NodeKind::Block,
+            Site::Guard { arrival, .. }
+            | Site::Branch { arrival, .. }
+            | Site::LoopEnd { arrival, .. }
+            | Site::Conditional { arrival, .. } => self.arrival(arrival),
+            Site::Foreign { node, .. } => {
+                self.node(node) && self.layout.kinds[node.index()] == NodeKind::Block
+            }
             Site::Quoted { .. } => true,
         }
     }
@@ -262,8 +314,12 @@ impl Resolver<'_> {
 fn predicate_of(source: Source, operand: &Expr) -> Option<String> {
     let (operand, negated) = peel(operand);
     let predicate = match operand {
-        Expr::Lit(ExprLit { lit: Lit::Bool(literal), .. }) => if literal.value { "all()" } else { "any()" }.to_owned(),
-        Expr::Macro(call) if call.mac.path.segments.last()?.ident == "cfg" => source.one_line(source.flat(&call.mac.tokens)).trim_end_matches(',').to_owned(),
+        Expr::Lit(ExprLit { lit: Lit::Bool(literal), .. }) => {
+            if literal.value { "all()" } else { "any()" }.to_owned()
+        }
+        Expr::Macro(call) if call.mac.path.segments.last()?.ident == "cfg" => {
+            source.one_line(source.flat(&call.mac.tokens)).trim_end_matches(',').to_owned()
+        }
         _ => return None,
     };
     Some(if negated { format!("not({predicate})") } else { predicate })

@@ -108,10 +108,16 @@ impl Variables {
             let Pat::Ident(binding) = part else { return };
             let name = binding.ident.unraw().to_string();
             // Each case of an or-pattern names the same variables.
-            let is_repeat = self.lookup(&name).is_some_and(|known| known.depth == self.depth && known.variable.0 as usize >= first);
+            let is_repeat = self
+                .lookup(&name)
+                .is_some_and(|known| known.depth == self.depth && known.variable.0 as usize >= first);
             if is_binding(binding) && !is_repeat {
                 let line = line_of(source, binding.ident.span());
-                accesses.push(provisional(self.declare(name, line, binding.mutability.is_some()), kind, line));
+                accesses.push(provisional(
+                    self.declare(name, line, binding.mutability.is_some()),
+                    kind,
+                    line,
+                ));
             }
         });
         accesses
@@ -119,7 +125,11 @@ impl Variables {
 
     fn declare(&mut self, name: String, line: u32, is_mutable: bool) -> VariableId {
         let variable = self.add(name.clone(), line);
-        self.visible.entry(name.clone()).or_default().push(Binding { variable, depth: self.depth, is_mutable });
+        self.visible.entry(name.clone()).or_default().push(Binding {
+            variable,
+            depth: self.depth,
+            is_mutable,
+        });
         self.declared.push(name);
         variable
     }
@@ -150,7 +160,8 @@ impl Variables {
     fn access_name(&mut self, name: &str, kind: AccessKind, line: impl FnOnce() -> u32) {
         let Some(binding) = self.lookup(name) else { return };
         let line = line();
-        let variable = if binding.depth == self.depth { binding.variable } else { self.capture(name, kind, line) };
+        let variable =
+            if binding.depth == self.depth { binding.variable } else { self.capture(name, kind, line) };
         self.pending.push(provisional(variable, kind, line));
     }
 
@@ -187,7 +198,10 @@ impl Variables {
         let named: Vec<&Ident> = arguments.iter().filter_map(|argument| argument.name.as_ref()).collect();
         for argument in arguments {
             if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = &argument.value {
-                for name in placeholders(&text.value()).into_iter().filter(|&name| !named.iter().any(|&given| given == name)) {
+                for name in placeholders(&text.value())
+                    .into_iter()
+                    .filter(|&name| !named.iter().any(|&given| given == name))
+                {
                     self.access_name(name, AccessKind::Use, || line_of(source, text.span()));
                 }
             }
@@ -199,7 +213,11 @@ impl Variables {
         for token in tokens {
             match &token {
                 TokenTree::Group(group) => self.mention(source, group.stream()),
-                TokenTree::Ident(name) if !is_field => self.access_name(&name.unraw().to_string(), AccessKind::Use, || line_of(source, name.span())),
+                TokenTree::Ident(name) if !is_field => {
+                    self.access_name(&name.unraw().to_string(), AccessKind::Use, || {
+                        line_of(source, name.span())
+                    })
+                }
                 TokenTree::Literal(literal) => {
                     for name in placeholders(&literal.to_string()) {
                         self.access_name(name, AccessKind::Use, || line_of(source, literal.span()));
@@ -214,7 +232,8 @@ impl Variables {
 
     pub fn finish(self, slots: &SlotMap) -> (Vec<Variable>, Vec<Access>) {
         let accesses = self.at_entry.into_iter().chain(self.settled);
-        let mut accesses: Vec<Access> = accesses.filter_map(|access| Some(Access { node: slots.node(access.node)?, ..access })).collect();
+        let mut accesses: Vec<Access> =
+            accesses.filter_map(|access| Some(Access { node: slots.node(access.node)?, ..access })).collect();
         accesses.sort_by_key(|access| access.node);
         (self.list, accesses)
     }
@@ -236,11 +255,14 @@ fn name_of(expr: &Expr) -> Option<&Ident> {
 /// The names in `{name}` and `{:width$}`.
 fn placeholders(format: &str) -> Vec<&str> {
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    let specs = format.split("{{").flat_map(|part| part.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
+    let specs =
+        format.split("{{").flat_map(|part| part.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
     let mut names = Vec::new();
     for (spec, _) in specs {
         let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
-        let counts = options.split_inclusive('$').filter_map(|part| part.strip_suffix('$')?.rsplit(|c| !is_name(c)).next());
+        let counts = options
+            .split_inclusive('$')
+            .filter_map(|part| part.strip_suffix('$')?.rsplit(|c| !is_name(c)).next());
         names.push(name.trim_end());
         names.extend(counts.map(|count| count.trim_start_matches('0')));
     }

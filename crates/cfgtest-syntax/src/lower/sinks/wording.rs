@@ -71,12 +71,22 @@ impl TestSource {
 
     pub fn cfg(span: Span, predicate: &str) -> Self {
         let text = crate::tokens::shorten(format!("cfg({predicate})"), PHRASE_WIDTH);
-        Self { anchor: span.start, spans: vec![span], outcomes: ["on", "off"].map(|state| format!("{text} is {state}")), text }
+        Self {
+            anchor: span.start,
+            spans: vec![span],
+            outcomes: ["on", "off"].map(|state| format!("{text} is {state}")),
+            text,
+        }
     }
 
     fn new(source: Source, span: Span, subject: &str, endings: [&str; 2]) -> Self {
         let outcomes = endings.map(|ending| [subject, " ", ending].concat());
-        Self { anchor: span.start, spans: vec![span], text: source.tokens.excerpt(span, TEXT_WIDTH), outcomes }
+        Self {
+            anchor: span.start,
+            spans: vec![span],
+            text: source.tokens.excerpt(span, TEXT_WIDTH),
+            outcomes,
+        }
     }
 }
 
