@@ -2,6 +2,13 @@
 
 use std::fmt::{self, Debug, Display, Write};
 
+// The crate under test may be `no_std`, or may use these names for other things.
+pub use std::boxed::Box;
+pub use std::option::Option::{self, None, Some};
+pub use std::result::Result::{self, Err, Ok};
+pub use std::string::String;
+pub use std::vec::Vec;
+
 use crate::protocol::{Form, Seen};
 use crate::recorder;
 use crate::value::Value;
