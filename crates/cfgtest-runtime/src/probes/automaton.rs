@@ -1,7 +1,7 @@
 //! The automaton of windows, which grows as the tests take new steps.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::log::Log;
 use super::record::{Code, Record, RecordKind, Role};
@@ -88,7 +88,9 @@ impl Window {
             return self;
         }
         let known = || self.known_step(probe).or_else(|| STEPS.get(mix(self.id, probe)));
-        known().or_else(|| Log::hold(|log| known().unwrap_or_else(|| self.add_step(probe, log)))).unwrap_or(&LOST)
+        known()
+            .or_else(|| Log::hold(|log| known().unwrap_or_else(|| self.add_step(probe, log))))
+            .unwrap_or(&LOST)
     }
 
     /// The id of `trace` followed by `probe`, unless this window's function has too many.
@@ -122,7 +124,8 @@ impl Window {
         let (id, length) = self.followed_by(probe, self.longest_allowed(log));
         log.write(Record { from: self.id, to: id, probe: probe.number(), kind: RecordKind::Window(length) });
         let next = BY_ID.get(id).unwrap_or_else(|| {
-            let window = leak(Self { last: probe, before: Some(self), length, ..Self::first(self.function, id) });
+            let window =
+                leak(Self { last: probe, before: Some(self), length, ..Self::first(self.function, id) });
             self.function.spend(|usage| &usage.windows);
             BY_ID.insert(id, window, log);
             window
@@ -154,7 +157,8 @@ impl Window {
         while let Some(window) = earlier.filter(|_| length < longest) {
             (id, length) = (mix(id, window.last), length + 1);
             let is_repeat = window.last.group() == probe.group();
-            let goes_on = if is_past_repeat { window.last.is(Role::Guard) } else { !is_repeat || probe.is(Role::Arm) };
+            let goes_on =
+                if is_past_repeat { window.last.is(Role::Guard) } else { !is_repeat || probe.is(Role::Arm) };
             is_past_repeat |= is_repeat;
             earlier = window.before.filter(|_| goes_on);
         }

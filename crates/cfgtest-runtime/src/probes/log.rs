@@ -55,7 +55,8 @@ impl Log {
             *self = Self::Closed;
             // The file is there only while tests run. Build scripts and macros record nothing.
             if error.kind() != ErrorKind::NotFound {
-                let _ = stderr().write_all(b"cfgtest: cannot write to the record of what ran, so it is incomplete\n");
+                let _ = stderr()
+                    .write_all(b"cfgtest: cannot write to the record of what ran, so it is incomplete\n");
             }
         }
     }

@@ -11,5 +11,5 @@ pub fn run(_args: &Args) -> anyhow::Result<Status> {
 
 /// Runs as cargo's rustc wrapper, if that is how the program was called.
 pub fn as_rustc_wrapper() -> Option<std::process::ExitCode> {
-    None
+    cfgtest_cover::build::run_as_wrapper()
 }

@@ -1,0 +1,121 @@
+//! Stands between cargo and rustc, and compiles the workspace's crates from the mirror.
+
+use std::env;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, ExitStatus};
+
+use super::args::option_value;
+use super::home::{Home, real_path};
+use super::{RUNTIME_CRATE, dep_info};
+use crate::hash::digest;
+
+/// Does the job of a rustc wrapper if cargo called this program as one. A program that uses a
+/// [`Builder`](super::Builder) must call this first, and exit with the code if there is one.
+pub fn run_as_wrapper() -> Option<ExitCode> {
+    let mut args = env::args_os();
+    let home = Home::of_wrapper(Path::new(&args.next()?))?;
+    let rustc = PathBuf::from(args.next()?);
+    // Neither cargo nor rustc takes arguments that are not UTF-8.
+    let args = args.map(|arg| arg.to_string_lossy().into_owned()).collect();
+    Some(match (Call { home, rustc, args }).run() {
+        Ok(status) => ExitCode::from(status.code().map_or(1, |code| u8::try_from(code).unwrap_or(1))),
+        Err(error) => {
+            eprintln!("error: cfgtest could not run rustc: {error}");
+            ExitCode::FAILURE
+        }
+    })
+}
+
+struct Call {
+    home: Home,
+    rustc: PathBuf,
+    args: Vec<String>,
+}
+
+impl Call {
+    fn run(&self) -> io::Result<ExitStatus> {
+        let Some((name, out_dir)) = self.crate_to_probe() else {
+            return Command::new(&self.rustc).args(&self.args).status();
+        };
+        let runtime = self.runtime(out_dir)?;
+        let folder = env::current_dir()?;
+        let root = folder.ancestors().last().unwrap_or(&folder);
+        let mirrored_root = self.home.mirrored(root).components().collect::<PathBuf>();
+        let status = Command::new(&self.rustc)
+            .current_dir(self.home.mirrored(&real_path(&folder)))
+            .arg("--cap-lints=allow")
+            .args(self.args_in_mirror())
+            .arg(format!("--extern={RUNTIME_CRATE}={}", runtime.display()))
+            .arg(format!("--remap-path-prefix={}={}", mirrored_root.display(), root.display()))
+            .status()?;
+        if status.success() {
+            let suffix =
+                self.args.iter().find_map(|arg| arg.strip_prefix("extra-filename=")).unwrap_or_default();
+            dep_info::rewrite(&self.home, out_dir, &format!("{name}{suffix}"), [&mirrored_root, root])?;
+        }
+        Ok(status)
+    }
+
+    /// The crate's name and output folder, unless this is a query, a build script's own call of rustc, or code
+    /// that runs at build time.
+    fn crate_to_probe(&self) -> Option<(&str, &Path)> {
+        let name = option_value(&self.args, "--crate-name")?;
+        let out_dir = Path::new(option_value(&self.args, "--out-dir")?);
+        let is_cargos =
+            env::var("CARGO_CRATE_NAME").is_ok_and(|own| own == name) && out_dir.starts_with(&self.home.0);
+        let runs_in_build = name.starts_with("build_script_")
+            || option_value(&self.args, "--crate-type") == Some("proc-macro");
+        (is_cargos && !runs_in_build).then_some((name, out_dir))
+    }
+
+    /// Cargo names a crate root by its absolute path only if it is outside the workspace's folder.
+    fn args_in_mirror(&self) -> impl Iterator<Item = PathBuf> {
+        self.args.iter().map(Path::new).map(|arg| {
+            let is_source = arg.is_absolute() && arg.extension().is_some_and(|extension| extension == "rs");
+            if is_source { self.home.mirrored(&real_path(arg)) } else { arg.to_owned() }
+        })
+    }
+
+    /// Builds the runtime for this compiler and target, once. It goes into `out_dir`, where rustc and rustdoc
+    /// look for the dependencies of dependencies.
+    fn runtime(&self, out_dir: &Path) -> io::Result<PathBuf> {
+        let target = option_value(&self.args, "--target");
+        let version = Command::new(&self.rustc).arg("-vV").output()?.stdout;
+        let stamp = fs_err::read(self.home.runtime_stamp())?;
+        let id = digest([&version, &stamp, target.unwrap_or_default().as_bytes()]);
+        let name = format!("lib{RUNTIME_CRATE}-{id}.rlib");
+        let (built, placed) = (self.home.runtime().join(&name), out_dir.join(&name));
+
+        let lock = fs_err::File::create(self.home.runtime().join("lock"))?;
+        lock.file().lock()?;
+        if !built.exists() {
+            self.build_runtime(&id, target)?;
+        }
+        if !placed.exists() {
+            let partial = placed.with_extension("partial");
+            fs_err::copy(&built, &partial)?;
+            fs_err::rename(&partial, &placed)?;
+        }
+        Ok(placed)
+    }
+
+    fn build_runtime(&self, id: &str, target: Option<&str>) -> io::Result<()> {
+        let folder = self.home.runtime();
+        let output = Command::new(&self.rustc)
+            .arg(folder.join("lib.rs"))
+            .args(["--crate-type=rlib", "--edition=2021", "--cap-lints=allow", "--crate-name", RUNTIME_CRATE])
+            .args(["-Copt-level=3", "-Ccodegen-units=1"])
+            .args([format!("-Cmetadata={id}"), format!("-Cextra-filename=-{id}")])
+            .args(target.map(|target| format!("--target={target}")))
+            .arg("--out-dir")
+            .arg(&folder)
+            .env("CFGTEST_RECORDS", self.home.records())
+            .output()?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let said = String::from_utf8_lossy(&output.stderr);
+        Err(io::Error::other(format!("the runtime of the probes does not build:\n{said}")))
+    }
+}
