@@ -68,6 +68,8 @@ pub struct FlowGraph {
     lists: Vec<NodeId>,
     /// Where each of those lists starts, and where the last ends.
     starts: Vec<u32>,
+    /// For each entry of the lists of predecessors, the index of its edge.
+    incoming: Vec<u32>,
 }
 
 impl FlowGraph {
@@ -87,11 +89,14 @@ impl FlowGraph {
         }
         let mut lists = Vec::with_capacity(2 * edges.len() + initial.len() + finals.len());
         lists.resize(2 * edges.len(), NodeId(0));
-        for edge in edges.iter().rev() {
-            for (list, node) in [(edge.from.index(), edge.to), (node_count + edge.to.index(), edge.from)] {
-                starts[list] -= 1;
-                lists[starts[list] as usize] = node;
-            }
+        let mut incoming = vec![0; edges.len()];
+        for (index, edge) in edges.iter().enumerate().rev() {
+            starts[edge.from.index()] -= 1;
+            lists[index] = edge.to;
+            let slot = &mut starts[node_count + edge.to.index()];
+            *slot -= 1;
+            lists[*slot as usize] = edge.from;
+            incoming[*slot as usize - edges.len()] = index as u32;
         }
         for (list, nodes) in [(1, initial), (2, finals)] {
             let start = lists.len();
@@ -99,7 +104,7 @@ impl FlowGraph {
             lists[start..].sort_unstable();
             starts[2 * node_count + list] = lists.len() as u32;
         }
-        Self { node_count, edges, lists, starts }
+        Self { node_count, edges, lists, starts, incoming }
     }
 
     /// Makes a graph of plain edges, whose first node is initial and whose last is final.
@@ -119,24 +124,28 @@ impl FlowGraph {
     }
 
     /// Every edge, sorted by where it starts.
+    #[inline]
     pub fn edges(&self) -> &[Edge] {
         &self.edges
     }
 
     /// The edges out of `node`.
+    #[inline]
     pub fn edges_from(&self, node: NodeId) -> &[Edge] {
         &self.edges[self.edge_range(node)]
     }
 
     /// Where the edges out of `node` stand in [`edges`](Self::edges).
+    #[inline]
     pub fn edge_range(&self, node: NodeId) -> Range<usize> {
         self.range(node.index())
     }
 
     /// Where the edge between two nodes stands in [`edges`](Self::edges), if there is one.
+    #[inline]
     pub fn edge_index(&self, from: NodeId, to: NodeId) -> Option<usize> {
-        let offset = self.successors(from).iter().position(|&next| next == to)?;
-        Some(self.edge_range(from).start + offset)
+        let offset = self.predecessors(to).binary_search(&from).ok()?;
+        Some(self.edges_into(to)[offset] as usize)
     }
 
     /// The edge between two nodes, if there is one.
@@ -150,11 +159,13 @@ impl FlowGraph {
     }
 
     /// The nodes to which `node` has an edge, in the order of its edges.
+    #[inline]
     pub fn successors(&self, node: NodeId) -> &[NodeId] {
         &self.lists[self.range(node.index())]
     }
 
     /// The nodes that have an edge to `node`, in order.
+    #[inline]
     pub fn predecessors(&self, node: NodeId) -> &[NodeId] {
         &self.lists[self.range(self.node_count + node.index())]
     }
@@ -179,12 +190,9 @@ impl FlowGraph {
         self.finals().binary_search(&node).is_ok()
     }
 
-    /// Whether the graph has one initial node and one final node, which every node reaches.
+    /// Whether the graph has one initial node and one final node, and every node lies on a path between them.
     pub fn is_single_entry_single_exit(&self) -> bool {
-        self.initial().len() == 1
-            && self.finals().len() == 1
-            && self.reached_from(self.initial()).is_full()
-            && self.reaching(self.finals()).is_full()
+        self.initial().len() == 1 && self.finals().len() == 1 && self.on_test_paths().is_full()
     }
 
     /// The nodes to which a path leads from one of `starts`, which are among them.
@@ -199,7 +207,7 @@ impl FlowGraph {
 
     /// The nodes that no initial node reaches.
     pub fn unreachable(&self) -> Vec<NodeId> {
-        let reached = self.reached_from(self.initial());
+        let reached = self.reachable();
         self.nodes().filter(|&node| !reached.contains(node)).collect()
     }
 
@@ -207,6 +215,38 @@ impl FlowGraph {
     pub fn with_edges(&self, keep: impl FnMut(&Edge) -> bool) -> Self {
         let edges = self.edges.iter().copied().filter(keep).collect();
         Self::new(self.node_count, edges, self.initial(), self.finals())
+    }
+
+    /// Where the edges into `node` stand in [`edges`](Self::edges).
+    pub(crate) fn edges_into(&self, node: NodeId) -> &[u32] {
+        let range = self.range(self.node_count + node.index());
+        &self.incoming[range.start - self.edges.len()..range.end - self.edges.len()]
+    }
+
+    /// The part on `nodes` with two more: a source before its initial nodes, and a sink after `ends`.
+    /// The other nodes keep their ids and have no edges.
+    pub(crate) fn joined(&self, nodes: &NodeSet, ends: &[NodeId]) -> Self {
+        let [source, sink] = [0, 1].map(|extra| NodeId(self.node_count as u32 + extra));
+        let inner = self.edges.iter().filter(|edge| nodes.contains(edge.from) && nodes.contains(edge.to));
+        let first = self.initial().iter().filter(|&&node| nodes.contains(node));
+        let last = ends.iter().filter(|&&node| nodes.contains(node));
+        let edges = inner
+            .copied()
+            .chain(first.map(|&node| Edge::plain(source, node)))
+            .chain(last.map(|&node| Edge::plain(node, sink)));
+        Self::new(self.node_count + 2, edges.collect(), &[source], &[sink])
+    }
+
+    /// The nodes that an initial node reaches.
+    pub(crate) fn reachable(&self) -> NodeSet {
+        self.reached_from(self.initial())
+    }
+
+    /// The nodes that lie on some test path.
+    pub(crate) fn on_test_paths(&self) -> NodeSet {
+        let mut nodes = self.reachable();
+        nodes.intersect_with(&self.reaching(self.finals()));
+        nodes
     }
 
     fn closure(&self, starts: &[NodeId], step: fn(&Self, NodeId) -> &[NodeId]) -> NodeSet {
@@ -220,6 +260,7 @@ impl FlowGraph {
         seen
     }
 
+    #[inline]
     fn range(&self, list: usize) -> Range<usize> {
         self.starts[list] as usize..self.starts[list + 1] as usize
     }

@@ -49,6 +49,15 @@ impl Requirement {
             Self::Evaluation { .. } | Self::Independence { .. } => None,
         }
     }
+
+    /// The path to tour, if no other will do.
+    pub(crate) fn only_path(&self) -> Option<&[NodeId]> {
+        match self {
+            Self::RoundTrip(_) => None,
+            Self::DefUse(pair) if pair.demand != Demand::ThisPath => None,
+            _ => self.path(),
+        }
+    }
 }
 
 /// A definition of a variable, and a use that it reaches.
@@ -90,4 +99,14 @@ pub struct Evaluation {
     pub values: Vec<Option<bool>>,
     /// The value of the decision, if `values` settle it.
     pub outcome: Option<bool>,
+}
+
+impl Evaluation {
+    /// Whether the two differ in `condition` and in their outcome, and in no other condition that both evaluate.
+    pub fn shows_independence(&self, other: &Self, condition: usize) -> bool {
+        let differ = |a: Option<bool>, b: Option<bool>| a.zip(b).is_some_and(|(a, b)| a != b);
+        let mut values = self.values.iter().zip(&other.values).enumerate();
+        differ(self.outcome, other.outcome)
+            && values.all(|(index, (&a, &b))| differ(a, b) == (index == condition))
+    }
 }

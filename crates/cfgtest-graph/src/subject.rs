@@ -1,5 +1,6 @@
 //! What criteria are applied to.
 
+use crate::filter::Sieve;
 use crate::{Access, Decision, Filter, FlowGraph, Path};
 
 /// A graph, with whatever else its criteria need.
@@ -30,5 +31,9 @@ impl<'a> Subject<'a> {
     /// A graph alone, with a loop bound of 1.
     pub fn new(graph: &'a FlowGraph) -> Self {
         Self { graph, accesses: &[], decisions: &[], loop_bound: 1, specified: &[], filter: None }
+    }
+
+    pub(crate) fn sieve(&self) -> Sieve<'a> {
+        Sieve(self.filter)
     }
 }
