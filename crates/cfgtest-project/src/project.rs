@@ -80,16 +80,17 @@ impl Project {
     /// A thread holds one file at a time, so memory grows only with what `keep` returns.
     pub fn parse_each<'a, T: Send>(
         &self,
-        files: &'a [SourceFile],
+        files: impl IntoIterator<Item = &'a SourceFile>,
         wants: Wants,
         keep: impl Fn(Source<'a>) -> T + Sync,
     ) -> Vec<Result<T, FileError>> {
         let work = |file| self.parse(file, wants).map(&keep);
+        let files: Vec<_> = files.into_iter().collect();
         if files.len() == 1 || files.iter().map(|file| file.size).sum::<u64>() < PARALLEL_BYTES {
-            return files.iter().map(work).collect();
+            return files.into_iter().map(work).collect();
         }
         // Big files go first, so that no core is left waiting for one at the end.
-        let mut order: Vec<_> = files.iter().enumerate().collect();
+        let mut order: Vec<_> = files.into_iter().enumerate().collect();
         order.sort_by_key(|(_, file)| Reverse(file.size));
         let mut results: Vec<_> = order.into_iter().par_bridge().map(|(at, file)| (at, work(file))).collect();
         results.sort_by_key(|(at, _)| *at);
