@@ -63,7 +63,7 @@ fn spell(tokens: &Tokens, range: Range<usize>) -> String {
     for at in range {
         let text = tokens.text(at);
         match tokens.kind(at) {
-            Kind::Lifetime => {}
+            _ if tokens.kind(at) == Kind::Lifetime || is_binder(tokens, at) => {}
             Kind::Comma if name.ends_with(['<', ' ']) => {}
             Kind::Comma | Kind::Semicolon => name.extend([text, " "]),
             Kind::Arrow | Kind::Equals => name.extend([" ", text, " "]),

@@ -33,9 +33,9 @@ fn pair_balanced(list: &mut [Token]) -> bool {
 /// Drops the closing brackets that close nothing, and adds the missing ones where the indentation suggests.
 fn mend(tokens: &mut Tokens) {
     let mut mender = Mender::default();
-    let (mut indent, mut last_end) = (0, 0);
+    let mut indent = 0;
     for token in std::mem::take(&mut tokens.list) {
-        let gap = &tokens.text[last_end..token.span.start as usize];
+        let gap = &tokens.text[mender.end as usize..token.span.start as usize];
         if let Some((_, margin)) = gap.rsplit_once('\n') {
             indent = margin.len();
             if matches!(
@@ -47,9 +47,15 @@ fn mend(tokens: &mut Tokens) {
             mender.note_line(indent);
         }
         mender.add(token, indent);
-        last_end = token.span.end as usize;
+        mender.end = token.span.end;
     }
+    // A string or a comment that swallows the rest of the file explains the brackets that it leaves open.
+    let reported = mender.unclosed.len();
+    mender.end = tokens.text.len() as u32;
     mender.close_while(|_| true);
+    if tokens.is_cut_short {
+        mender.unclosed.truncate(reported);
+    }
     tokens.list = mender.list;
     let describe =
         |span: Span, what| Fault::new(span, format!("this `{}` {what}", &tokens.text[span.range()]));
@@ -65,6 +71,8 @@ struct Mender {
     waiting: [usize; 3],
     unclosed: Vec<Span>,
     stray: Vec<Span>,
+    /// Where a missing bracket would stand now.
+    end: u32,
 }
 
 struct Open {
@@ -101,8 +109,11 @@ impl Mender {
     fn close_while(&mut self, is_over: impl Fn(&Open) -> bool) {
         while let Some(open) = self.open.pop_if(|open| is_over(open)) {
             *self.waiting_for(open.closer) -= 1;
-            let end = self.list.last().map_or(0, |token| token.span.end);
-            self.list.push(Token { kind: open.closer, span: Span { start: end, end }, reach: 0 });
+            self.list.push(Token {
+                kind: open.closer,
+                span: Span { start: self.end, end: self.end },
+                reach: 0,
+            });
             self.unclosed.push(open.span);
         }
     }

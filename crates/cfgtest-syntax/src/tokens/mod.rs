@@ -22,6 +22,8 @@ pub struct Tokens<'a> {
     pub remarks: Vec<Span>,
     /// What is no token, and brackets that do not pair, in source order.
     pub faults: Vec<Fault>,
+    /// A fault runs to the end of the text.
+    is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,8 +50,14 @@ impl Fault {
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         let list = Vec::with_capacity(text.len() / 6);
-        let mut tokens =
-            Self { text, lines: Lines::new(text), list, remarks: Vec::new(), faults: Vec::new() };
+        let mut tokens = Self {
+            text,
+            lines: Lines::new(text),
+            list,
+            remarks: Vec::new(),
+            faults: Vec::new(),
+            is_cut_short: false,
+        };
         let mut lexer = Kind::lexer(text);
         lexer.bump(preamble(text));
         for (kind, range) in lexer.spanned() {
@@ -73,6 +81,7 @@ impl<'a> Tokens<'a> {
     }
 
     fn reject(&mut self, span: Span) {
+        self.is_cut_short = span.end as usize == self.text.len();
         let rest = &self.text[span.start as usize..];
         let first = rest.chars().next().unwrap_or_default();
         let head = Span { start: span.start, end: span.start + first.len_utf8() as u32 };
