@@ -30,7 +30,15 @@ struct Node<'a>(Option<&'a str>, u32, Vec<[usize; 2]>, String, String, Vec<Strin
 
 /// Ends, side, the phrase for that side, classes, line, head, and the label with its place.
 #[derive(Serialize)]
-struct Edge([usize; 2], Option<bool>, Option<usize>, String, String, String, Option<(&'static str, Pair)>);
+struct Edge(
+    [usize; 2],
+    Option<bool>,
+    Option<usize>,
+    String,
+    String,
+    String,
+    Option<(&'static str, [i64; 3])>,
+);
 
 type Pair = [i64; 2];
 

@@ -8,6 +8,7 @@ mod layout;
 mod mermaid;
 mod scene;
 mod svg;
+mod text;
 
 use std::io::{self, Write};
 

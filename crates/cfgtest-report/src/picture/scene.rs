@@ -3,11 +3,8 @@
 use cfgtest_graph::{Criterion, FlowGraph, NodeId, Path, Side};
 use cfgtest_syntax::NodeKind;
 
-use crate::{Entry, Measurement, Ran, Report, Source, printable};
-
-/// The most lines of a block, and characters of a line, that a node shows.
-const LINES: usize = 4;
-const COLUMNS: usize = 44;
+use super::text::{clipped, rows};
+use crate::{Entry, Measurement, Ran, Report, Source};
 
 /// The graph of one function, with its labels. No text in it holds a control character.
 #[derive(Debug)]
@@ -207,7 +204,7 @@ fn figure(source: &Source, node: NodeId, mark: Mark) -> Figure {
         NodeKind::Block => (Role::Block, text),
         NodeKind::Test(_) => (Role::Test, text),
     };
-    Figure { tag: node.0.to_string(), lines: lines(text), role, mark }
+    Figure { tag: node.0.to_string(), lines: rows(text), role, mark }
 }
 
 fn state(source: &Source, node: NodeId, mark: Mark) -> Figure {
@@ -218,30 +215,5 @@ fn state(source: &Source, node: NodeId, mark: Mark) -> Figure {
         (false, false) => "",
     };
     let role = if tag.is_empty() { Role::State } else { Role::EndState };
-    Figure { tag: tag.to_owned(), lines: lines(&source.node_name(node)), role, mark }
-}
-
-/// At least one line. A long block keeps its last, which holds its jump or its value.
-fn lines(text: &str) -> Vec<String> {
-    let clip = |line: &&str| clipped(line, COLUMNS);
-    match &text.lines().collect::<Vec<_>>()[..] {
-        [] => vec!["{}".to_owned()],
-        all @ [.., last] if all.len() > LINES => {
-            let gap = format!("… {} more", all.len() - (LINES - 1));
-            all[..LINES - 2].iter().map(clip).chain([gap, clip(last)]).collect()
-        }
-        all => all.iter().map(clip).collect(),
-    }
-}
-
-/// `text` made printable and, if it is longer than `most` characters, cut in the middle: the end has the `?`.
-fn clipped(text: &str, most: usize) -> String {
-    // XML has no way to write these two.
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let length = text.chars().count();
-    if length <= most {
-        return text;
-    }
-    let tail = most / 3;
-    text.chars().take(most - tail - 1).chain(['…']).chain(text.chars().skip(length - tail)).collect()
+    Figure { tag: tag.to_owned(), lines: rows(&source.node_name(node)), role, mark }
 }

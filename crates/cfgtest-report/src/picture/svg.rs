@@ -6,7 +6,7 @@ use html_escape::encode_text;
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{LINE, Layout, PlacedArrow, PlacedFigure};
-use super::scene::{Arrow, Figure, Scene};
+use super::scene::{Arrow, Figure, Mark, Scene};
 
 const STYLE: &str = include_str!("svg.css");
 const HEADING_HEIGHT: i64 = 48;
@@ -43,7 +43,10 @@ fn write_heading(scene: &Scene, middle: i64, top: i64, out: &mut dyn Write) -> i
 
 fn write_graph(scene: &Scene, layout: &Layout, [x, y]: [i64; 2], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, r#"<g class="graph" transform="translate({x} {y})">"#)?;
-    for (arrow, placed) in scene.arrows.iter().zip(&layout.arrows) {
+    // Where edges share a line, one that ran is drawn over one that did not.
+    let mut arrows: Vec<_> = scene.arrows.iter().zip(&layout.arrows).collect();
+    arrows.sort_by_key(|(arrow, _)| arrow.mark == Mark::None);
+    for (arrow, placed) in arrows {
         write_arrow(arrow, placed, out)?;
     }
     for (figure, placed) in scene.figures.iter().zip(&layout.figures) {
@@ -56,8 +59,9 @@ fn write_arrow(arrow: &Arrow, placed: &PlacedArrow, out: &mut dyn Write) -> io::
     let PlacedArrow { line, head, label } = placed;
     let classes = arrow.classes();
     write!(out, r#"<g class="{classes}"><path class="line" d="{line}"/><path class="head" d="{head}"/>"#)?;
-    if let (Some(text), Some([x, y])) = (arrow.label(), label) {
-        write!(out, r#"<text x="{x}" y="{y}">{text}</text>"#)?;
+    if let (Some(text), Some([x, y, width])) = (arrow.label(), label) {
+        write!(out, r#"<rect x="{}" y="{}" width="{width}" height="12"/>"#, x - width / 2, y - 6)?;
+        write!(out, r#"<text x="{x}" y="{}">{text}</text>"#, y + 3)?;
     }
     writeln!(out, "</g>")
 }
@@ -70,7 +74,7 @@ fn write_figure(figure: &Figure, placed: &PlacedFigure, out: &mut dyn Write) -> 
         write!(out, r#"<text class="tag" x="{tag_x}" y="{baseline}">{}</text>"#, figure.tag)?;
     }
     for (line, y) in figure.lines.iter().zip((baseline..).step_by(LINE as usize)) {
-        write!(out, r#"<text x="{text_x}" y="{y}">{}</text>"#, encode_text(line))?;
+        write!(out, r#"<text x="{text_x}" y="{y}" xml:space="preserve">{}</text>"#, encode_text(line))?;
     }
     writeln!(out, "</g>")
 }

@@ -145,7 +145,7 @@ class FunctionView {
   #retreat() {
     if (this.#state.item) this.#change({ item: null });
     else if (this.#state.chosen) this.#change({ chosen: null });
-    else location.hash = overviewAddress();
+    else go(overviewAddress());
   }
 }
 

@@ -32,10 +32,8 @@ class GraphPane {
   light(steps) {
     this.#steps = steps;
     if (!this.#shapes.size) return;
-    const edges = steps.map((step) => this.#shapes.get(step.edge)).filter(isPresent);
-    this.#marks.lit([...edges, ...steps.map((step) => this.#shapes.get(step.node))]);
-    // Edges may share a lane, where a lit one must lie on top.
-    fill(this.edges, {}, edges);
+    this.#marks.lit(steps.flatMap((step) => [step.node, step.edge]).map((part) => this.#shapes.get(part)));
+    this.#stackEdges();
     this.picture.classList.toggle("has-path", steps.length > 0);
     replace(this.badges, [...groupBy(steps, (step) => step.node)].map(([node, here]) => badge(node, here)));
   }
@@ -49,8 +47,15 @@ class GraphPane {
   }
 
   #draw() {
-    fill(this.edges, {}, this.detail.edges.map((edge) => this.#drawEdge(edge)));
+    for (const edge of this.detail.edges) this.#drawEdge(edge);
+    this.#stackEdges();
     fill(this.nodes, {}, this.detail.nodes.map((node) => this.#drawNode(node)));
+  }
+
+  /** Where edges share a line, a lit one lies on top, and one that ran over one that did not. */
+  #stackEdges() {
+    const shapes = sortedBy(this.detail.edges, (edge) => !edge.mark, true).map((edge) => this.#shapes.get(edge));
+    replace(this.edges, sortedBy(shapes, (shape) => shape.classList.contains("lit"), true));
   }
 
   #offerToDraw() {
@@ -74,10 +79,9 @@ class GraphPane {
       { class: edge.classes, "data-edge": `${edge.from.name} ${edge.to.name}` },
       svg("path", { class: "line", d: edge.line }),
       svg("path", { class: "head", d: edge.head }),
-      edge.label && svg("text", { x: edge.label.x, y: edge.label.y }, edge.label.text),
+      edge.label && edgeLabel(edge.label),
     );
     this.#shapes.set(edge, shape);
-    return shape;
   }
 
   #drawNode(node) {
@@ -93,6 +97,10 @@ class GraphPane {
     this.#shapes.set(node, shape);
     return shape;
   }
+}
+
+function edgeLabel({ text, x, y, width }) {
+  return [svg("rect", { x: x - width / 2, y: y - 6, width, height: 12 }), svg("text", { x, y: y + 3 }, text)];
 }
 
 /** The numbers of the steps at `node`, on its top left corner. */

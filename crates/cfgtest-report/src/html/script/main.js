@@ -38,6 +38,12 @@ function route() {
   replace(message, lost && `This report has no ${wanted.fn} in ${wanted.file}.`);
 }
 
+/** Shows `hash` at once. Setting `location.hash` would lose a key that is pressed before the page follows. */
+function go(hash) {
+  history.pushState(null, "", hash);
+  route();
+}
+
 function viewOf(fn) {
   const detail = detailOf(fn);
   if (detail) return new FunctionView(fn, detail);
@@ -101,8 +107,7 @@ function pressed(event) {
 }
 
 function goToFilter() {
-  location.hash = overviewAddress();
-  route();
+  go(overviewAddress());
   overview.filter.select();
 }
 
@@ -117,7 +122,7 @@ function goToGap(by) {
   for (const fn of [...order.slice(at), ...order.slice(0, at)].filter(mayHaveGap)) {
     const gapsOf = (tab) => ((wanted ?? tab.criterion) === tab.criterion ? tab.requirements.filter(isMissed) : []);
     const tab = detailOf(fn)?.tabs.find((each) => gapsOf(each).length);
-    if (tab) return location.assign(addressOf(fn, tab.criterion, gapsOf(tab).at(Math.min(by, 0)).label));
+    if (tab) return go(addressOf(fn, tab.criterion, gapsOf(tab).at(Math.min(by, 0)).label));
   }
   replace(message, wanted ? `No ${wanted} requirement is missed.` : "Nothing is missed.");
 }

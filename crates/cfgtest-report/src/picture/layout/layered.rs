@@ -1,8 +1,8 @@
 //! The layered layout, by graphlay.
 
 use graphlay::{
-    Direction, Edge, Effort, Graph, LayoutOptions, Limits, MergeEdges, Node, NodeId, RankConstraint, Rect,
-    Size,
+    Direction, Edge, Effort, Graph, LayoutOptions, Limits, MergeEdges, Node, NodeId, PortSides,
+    RankConstraint, Rect, Size,
 };
 
 use super::{Geometry, Route, label_size};
@@ -36,7 +36,9 @@ fn node(role: Role, size: Size) -> Node {
         Role::Exit => RankConstraint::Last,
         _ => RankConstraint::Free,
     };
-    Node { size, rank, ..Node::default() }
+    // Edges into the top of the exit merge into one. At its sides they would crowd.
+    let port_sides = (role == Role::Exit).then_some(PortSides::FacingOnly);
+    Node { size, rank, port_sides, ..Node::default() }
 }
 
 fn edge(arrow: &Arrow) -> Edge {
@@ -55,13 +57,15 @@ fn options() -> LayoutOptions {
     options.effort = Effort::Fast;
     options.limits = LIMITS;
     options.spacing.layer_gap = 38.0;
-    options.spacing.node_gap = 28.0;
+    options.spacing.node_gap = 36.0;
+    options.spacing.stub = 14.0;
     options.spacing.dummy_gap = 18.0;
     options.spacing.port_gap = 14.0;
     options.spacing.port_stroke_clear = 10.0;
     options.spacing.self_loop_gap = 12.0;
     options.self_loops.size = 20.0;
-    options.routing.merge_edges = MergeEdges::None;
+    options.routing.merge_edges = MergeEdges::Joins;
+    options.routing.port_sides = PortSides::Any;
     options.labels.clearance = 3.0;
     // A label says which side of a test an edge is, so it belongs near that test.
     options.tuning.labels.fractions = [0.04, 0.1, 0.2, 0.35, 0.5];

@@ -49,8 +49,8 @@ pub(crate) struct PlacedArrow {
     pub line: String,
     /// SVG path data.
     pub head: String,
-    /// The middle of the label's baseline.
-    pub label: Option<[i64; 2]>,
+    /// The middle of the label, and its width.
+    pub label: Option<[i64; 3]>,
 }
 
 /// What a method of layout works out.
@@ -68,7 +68,7 @@ struct Route {
 impl Layout {
     /// Lays `scene` out in layers or, if it is a plain chain or too large for that, in one column.
     pub fn of(scene: &Scene) -> Self {
-        let sizes: Vec<Size> = scene.figures.iter().map(figure_size).collect();
+        let sizes = sizes(scene);
         let geometry = layered::arrange(scene, &sizes).unwrap_or_else(|| column::arrange(scene, &sizes));
         let bounds = geometry.bounds();
         let pixel = |p: Point| [p.x - bounds.min.x, p.y - bounds.min.y].map(|v| (v + MARGIN).round() as i64);
@@ -83,8 +83,8 @@ impl Layout {
         };
         let place_arrow = |route: &Route| {
             let (line, head) = outline::arrow(route.points.iter().map(|&point| pixel(point)).collect());
-            let label = route.label.map(|rect| pixel(Point::new(rect.center().x, rect.center().y + 3.5)));
-            PlacedArrow { line, head, label }
+            let label = route.label.map(|rect| (pixel(rect.center()), rect.width().ceil() as i64));
+            PlacedArrow { line, head, label: label.map(|([x, y], width)| [x, y, width]) }
         };
         let [width, height] = pixel(bounds.max).map(|v| v + MARGIN as i64);
         Self {
@@ -113,6 +113,10 @@ fn indents(figure: &Figure) -> [f64; 2] {
     [padding(figure.role), padding(figure.role) + tag]
 }
 
+fn sizes(scene: &Scene) -> Vec<Size> {
+    scene.figures.iter().map(figure_size).collect()
+}
+
 /// Sizes are even, so that a node's middle falls on a whole pixel.
 fn figure_size(figure: &Figure) -> Size {
     let columns = figure.lines.iter().map(|line| line.width()).max().unwrap_or(0);
@@ -121,5 +125,5 @@ fn figure_size(figure: &Figure) -> Size {
 }
 
 fn label_size(arrow: &Arrow) -> Option<Size> {
-    arrow.label().map(|label| Size::new(label.len() as f64 * SMALL_CHARACTER, 11.0))
+    arrow.label().map(|label| Size::new(label.len() as f64 * SMALL_CHARACTER + 4.0, 12.0))
 }
