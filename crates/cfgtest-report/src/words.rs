@@ -7,6 +7,8 @@ use std::fmt::Write;
 use cfgtest_graph::{Anomaly, AnomalyKind, DefUse, Demand, Evaluation, NodeId, Requirement, Side};
 use cfgtest_syntax::{Details, Function, NodeKind, TestKind};
 
+use crate::printable;
+
 /// What stands between two outcomes of a path.
 pub(crate) const THEN: &str = ", then ";
 /// The most characters of a statement that are quoted to say where a path starts or ends.
@@ -106,7 +108,7 @@ impl<'a> Words<'a> {
         };
         if let Some(step) = step {
             text.push_str(if text.is_empty() { "" } else { THEN });
-            text.push_str(&step);
+            text.push_str(&printable(&step));
         }
     }
 
@@ -176,6 +178,16 @@ impl<'a> Words<'a> {
         if !route.is_empty() {
             let _ = write!(text, ", after {route}");
         }
+    }
+}
+
+/// `entry`, `exit`, `block` or `test`.
+pub(crate) fn kind_name(kind: NodeKind) -> &'static str {
+    match kind {
+        NodeKind::Entry => "entry",
+        NodeKind::Exit => "exit",
+        NodeKind::Block => "block",
+        NodeKind::Test(_) => "test",
     }
 }
 

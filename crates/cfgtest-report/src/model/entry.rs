@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use cfgtest_graph::{Complexity, Count, FlowGraph, NodeId, PlainGraph, Subject, count_prime_paths};
-use cfgtest_syntax::{Details, Function, FunctionKind};
+use cfgtest_graph::{Anomaly, Complexity, Count, FlowGraph, NodeId, PlainGraph, Subject, count_prime_paths};
+use cfgtest_syntax::{Details, Function, FunctionKind, Place};
 
-use crate::{Coverage, Generated, Measurement, Words};
+use crate::{Coverage, Generated, Measurement, Problem, Words};
 
 /// A function or a plain graph, with its numbers.
 #[derive(Debug)]
@@ -106,6 +106,19 @@ impl Entry {
         }
     }
 
+    /// A bug in cfgtest: the three ways to the complexity have given different numbers.
+    pub fn disagreement(&self) -> Option<Problem> {
+        let Complexity { regions, edges_nodes, predicates, .. } = self.complexity;
+        (!self.complexity.agrees()).then(|| {
+            let message = format!(
+                "this is a bug in cfgtest, please report it: the complexity of `{}` is {regions} by regions, \
+                 {edges_nodes} by edges and nodes, and {predicates} by predicates",
+                self.path
+            );
+            Problem::placed(&*self.file, Place { line: self.line, column: 1 }, message)
+        })
+    }
+
     /// What the tests ran, if it was measured.
     pub fn coverage(&self) -> Option<&Coverage> {
         match self.measurement.as_deref()? {
@@ -165,6 +178,17 @@ impl Source {
     /// Tells paths and requirements in the source's words. A plain graph has none.
     pub fn words(&self) -> Option<Words<'_>> {
         Words::of(self.function()?)
+    }
+
+    /// The data-flow anomalies, but for those of variables whose names say that they need no use.
+    pub fn anomalies(&self) -> Vec<Anomaly> {
+        let Some(details) = self.details() else { return Vec::new() };
+        let mut anomalies = cfgtest_graph::anomalies(&self.subject());
+        anomalies.retain(|anomaly| {
+            let name = &details.variables[anomaly.variable.0 as usize].name;
+            name != "self" && !name.starts_with('_')
+        });
+        anomalies
     }
 
     /// The graph with its decisions and accesses, for criteria to be applied to.

@@ -21,6 +21,13 @@ pub struct Generated {
     pub notes: Vec<String>,
 }
 
+impl Generated {
+    /// The call that tours `requirement` with sidetrips, if one was found.
+    pub fn sidetrip(&self, requirement: &Requirement) -> Option<&str> {
+        self.sidetrips.iter().find(|(missed, _)| missed == requirement).map(|(_, call)| call.as_str())
+    }
+}
+
 /// One `#[test]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GeneratedTest {

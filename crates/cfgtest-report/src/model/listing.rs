@@ -100,14 +100,15 @@ impl<'a> Listing<'a> {
         Some(Tally { criterion: self.criterion, count: self.count.clone(), covered: self.covered.clone()?, excluded })
     }
 
-    /// Streams the requirements up to the limit, each with its index, until `visit` fails.
+    /// Streams the requirements up to the limit until `visit` fails, each with its index among all of them.
     pub fn try_for_each<E>(
         &self,
         mut visit: impl FnMut(usize, &Requirement, Verdict) -> Result<(), E>,
     ) -> Result<Listed, E> {
         let mut listed = Listed { len: 0, truncated: false, all_whole: true };
-        let mut result = Ok(());
+        let (mut result, mut seen) = (Ok(()), 0);
         let _ = self.stream(&mut |requirement, verdict| {
+            seen += 1;
             if self.missed_only && verdict.covered == Some(true) {
                 let missed_come_first = matches!(self.supply, Supply::Measured(_));
                 return if missed_come_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
@@ -116,7 +117,7 @@ impl<'a> Listing<'a> {
                 listed.truncated = true;
                 return ControlFlow::Break(());
             }
-            result = visit(listed.len, requirement, verdict);
+            result = visit(seen - 1, requirement, verdict);
             listed.len += 1;
             listed.all_whole &= self.is_whole(requirement) && !verdict.infeasible;
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -149,9 +150,14 @@ impl<'a> Listing<'a> {
             // There is nothing to choose, so nothing need be kept.
             return self.try_for_each(|index, whole, _| visit(whole.path().unwrap_or_default(), &[index])).map(drop);
         }
-        let items = self.collect().0.into_iter().enumerate().filter(|(_, (_, verdict))| !verdict.infeasible);
-        let (indexes, requirements): (Vec<usize>, Vec<Requirement>) =
-            items.map(|(index, (requirement, _))| (index, requirement)).unzip();
+        let (mut indexes, mut requirements) = (Vec::new(), Vec::new());
+        self.try_for_each(|index, requirement, verdict| {
+            if !verdict.infeasible {
+                indexes.push(index);
+                requirements.push(requirement.clone());
+            }
+            Ok(())
+        })?;
         let mut plan = self.request.plan.test_paths(&self.subject, &requirements);
         plan.tours.iter_mut().flatten().for_each(|toured| *toured = indexes[*toured]);
         plan.paths.iter().zip(&plan.tours).try_for_each(|(path, tours)| visit(path, tours))

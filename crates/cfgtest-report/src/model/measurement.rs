@@ -85,14 +85,14 @@ impl Coverage {
 }
 
 impl Tally {
-    /// The requirements not known to have run. The number is exact only if [`is_exact`](Self::is_exact).
+    /// The requirements not known to have run. The number is exact only if `count` and `covered` are.
     pub fn missed(&self) -> BigUint {
         self.count.number() - self.covered.number().min(self.count.number())
     }
 
-    /// Neither `count` nor `covered` is a bound.
-    pub fn is_exact(&self) -> bool {
-        self.count.is_exact() && self.covered.is_exact()
+    /// Whether every requirement is known to have run.
+    pub fn is_complete(&self) -> bool {
+        self.count.is_exact() && self.covered.number() >= self.count.number()
     }
 
     /// The covered share in tenths of a percent, rounded down so that 100% means all.
@@ -126,8 +126,7 @@ impl Totals {
             entries.into_iter().filter_map(|entry| entry.coverage()?.tally(criterion)).collect();
         tallies.first()?;
         if matches!(criterion, PrimePath | CompleteRoundTrip | SimplePath | AllPaths | AllDuPaths) {
-            let is_complete = |tally: &&&Tally| tally.count.is_exact() && tally.missed().bits() == 0;
-            let complete = tallies.iter().filter(is_complete).count();
+            let complete = tallies.iter().filter(|tally| tally.is_complete()).count();
             return Some(Self::Functions { complete, measured: tallies.len() });
         }
         let sum = |part: fn(&Tally) -> &Count| sum(tallies.iter().map(|tally| part(tally)));
@@ -136,6 +135,6 @@ impl Totals {
     }
 }
 
-fn sum<'a>(counts: impl Iterator<Item = &'a Count> + Clone) -> Count {
+pub(crate) fn sum<'a>(counts: impl Iterator<Item = &'a Count> + Clone) -> Count {
     Count::new(counts.clone().map(Count::number).sum::<BigUint>(), counts.into_iter().all(Count::is_exact))
 }

@@ -8,12 +8,16 @@ mod problem;
 mod request;
 mod violation;
 
+use std::cmp::Reverse;
 use std::sync::Arc;
+
+use cfgtest_graph::{BigUint, Criterion};
 
 pub use entry::{Entry, Kind, Source};
 pub use generated::{Failure, FailureKind, Generated, GeneratedTest};
 pub use listing::{Listed, Listing, Verdict};
 pub use measurement::{Coverage, MeasuredRequirements, Measurement, Ran, Tally, Totals};
+pub(crate) use measurement::sum;
 pub use problem::Problem;
 pub use request::{Order, Request, Tests};
 pub use violation::Violation;
@@ -52,13 +56,36 @@ impl Report {
         Listing::all(entry, &self.request)
     }
 
+    /// The functions to show: in the order that was asked for or else in `usual`, and only the top ones.
+    pub fn ranked(&self, usual: Order) -> Vec<&Entry> {
+        let mut entries: Vec<&Entry> = self.functions.iter().collect();
+        let order = self.request.order.unwrap_or(usual);
+        if order != Order::Place {
+            entries.sort_by_cached_key(|entry| Reverse(badness(entry, order)));
+        }
+        entries.truncate(self.request.top.unwrap_or(usize::MAX));
+        entries
+    }
+
     /// Whether tests were run to measure these functions.
     pub fn is_measured(&self) -> bool {
         self.functions.iter().any(|entry| entry.measurement.is_some())
     }
 
     /// The sum over all measured functions. Counts of paths are not pooled, since one function would drown the rest.
-    pub fn totals(&self, criterion: cfgtest_graph::Criterion) -> Option<Totals> {
+    pub fn totals(&self, criterion: Criterion) -> Option<Totals> {
         Totals::of(&self.functions, criterion)
+    }
+}
+
+/// What `order` compares, the weightiest first.
+fn badness(entry: &Entry, order: Order) -> Vec<BigUint> {
+    let (complexity, paths) = (entry.complexity.value().into(), entry.prime_paths.number().clone());
+    match (order, &entry.measurement) {
+        (Order::PrimePaths, _) => vec![paths, complexity],
+        (Order::Missed, Some(_)) => {
+            entry.coverage().iter().flat_map(|coverage| &coverage.tallies).map(Tally::missed).collect()
+        }
+        _ => vec![complexity, paths],
     }
 }

@@ -1,6 +1,6 @@
 //! What the user asked to see.
 
-use cfgtest_graph::{Criterion, Path, Plan, TourMode};
+use cfgtest_graph::{Criterion, Family, Path, Plan, TourMode};
 
 /// Which requirements a report lists, and how many.
 #[derive(Clone, Debug)]
@@ -21,10 +21,17 @@ pub struct Request {
     pub tests: Option<Tests>,
     /// Paths that no input takes.
     pub infeasible: Vec<Path>,
-    /// The order of functions in formats for people. `None` is by place or, once measured, worst first.
+    /// The order of functions. `None` is by place, but worst first in a table of coverage.
     pub order: Option<Order>,
-    /// How many functions those formats show, if not all.
+    /// How many functions to show, if not all.
     pub top: Option<usize>,
+}
+
+impl Request {
+    /// Whether a data-flow criterion is among those to list. Anomalies are shown with them.
+    pub fn has_data_flow(&self) -> bool {
+        self.criteria.iter().any(|criterion| criterion.family() == Family::DataFlow)
+    }
 }
 
 impl Default for Request {

@@ -1,0 +1,94 @@
+//! What a report says to people. Text and Markdown say the same, and differ only in [`Markup`].
+
+mod coverage;
+mod function;
+mod graph;
+pub(crate) mod page;
+mod paths;
+mod requirements;
+mod summary;
+mod truth_table;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use self::page::{Depth, Markup, Page};
+use crate::in_order::write_each;
+use crate::palette::Tone;
+use crate::{Entry, Order, Report};
+
+/// How many things a side note names before it only counts the rest.
+const NAMED: usize = 5;
+
+pub(crate) fn write(report: &Report, markup: &dyn Markup, out: &mut dyn Write) -> io::Result<()> {
+    let in_full = report.request.detailed;
+    if in_full {
+        write_each(&report.ranked(Order::Place), &report.request, out, |index, entry, out| {
+            Page::write(markup, out, |page| {
+                (0..index.min(1) * 2).for_each(|_| page.gap());
+                function::write(page, report, entry)
+            })
+        })?;
+    }
+    Page::write(markup, out, |page| {
+        match (in_full, report.is_measured()) {
+            // The errors say why there is nothing.
+            _ if report.functions.is_empty() && !report.errors.is_empty() => {}
+            _ if report.functions.is_empty() => page.line(Depth::Top, Tone::Plain, "No functions found."),
+            (true, _) => {}
+            (false, true) => coverage::write(page, report),
+            (false, false) => summary::write(page, report),
+        }
+        closing_notes(page, report);
+        Ok(())
+    })
+}
+
+fn closing_notes(page: &mut Page<'_>, report: &Report) {
+    if !report.opaque.is_empty() {
+        page.gap();
+        let calls = counted(report.opaque.len(), "macro call");
+        page.line(Depth::Top, Tone::Warning, format!("{calls} could not be read as items, and may hide functions:"));
+        for opaque in report.opaque.iter().take(NAMED) {
+            page.line(Depth::Section, Tone::Plain, format!("`{}!` at {}:{}", opaque.name, opaque.file, opaque.line));
+        }
+        if let Some(rest @ 1..) = report.opaque.len().checked_sub(NAMED) {
+            page.line(Depth::Section, Tone::Faint, format!("… and {rest} more; `--format json` lists all."));
+        }
+    }
+    for note in &report.notes {
+        page.gap();
+        page.line(Depth::Top, Tone::Warning, note);
+    }
+}
+
+/// `src/lib.rs:12`
+fn place(entry: &Entry) -> String {
+    format!("{}:{}", entry.file, entry.line)
+}
+
+/// `1 edge`, `2 edges`
+fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Up to `most` of `items` with `separator` between them, and how many more there are.
+fn some_of(mut items: impl Iterator<Item = impl AsRef<str>>, most: usize, separator: &str) -> String {
+    let named: Vec<_> = items.by_ref().take(most).collect();
+    let text = named.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(separator);
+    match items.count() {
+        0 => text,
+        rest => format!("{text} and {rest} more"),
+    }
+}
+
+/// The arguments that select `entry` alone, or nearly so, as a shell takes them.
+fn arguments_for(entry: &Entry) -> String {
+    let quoted = |word: &str| {
+        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c));
+        if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    let file = if &*entry.file == "<stdin>" { "-" } else { &entry.file };
+    format!("{} --fn {}", quoted(file), quoted(&entry.path))
+}
