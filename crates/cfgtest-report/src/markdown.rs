@@ -79,7 +79,8 @@ fn start_table(out: &mut String, header: &[Cell<'_>]) {
     push_row(out, header.iter().map(|cell| if cell.is_number { "--:" } else { "---" }.to_owned()));
 }
 
-fn push_row(out: &mut String, cells: impl Iterator<Item = String>) {
+/// A row of a table, whose `cells` are Markdown already.
+pub(crate) fn push_row(out: &mut String, cells: impl Iterator<Item = String>) {
     for cell in cells {
         // A pipe ends a cell even inside a code span, and a table takes the backslash off again.
         let _ = write!(out, "| {} ", cell.replace('|', r"\|"));
@@ -98,20 +99,25 @@ fn cell(cell: &Cell<'_>) -> String {
 }
 
 /// A code span, in which nothing has a meaning.
-fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let fence = "`".repeat(longest_backticks(text) + 1);
     let space = if fence.len() > 1 { " " } else { "" };
     if text.is_empty() { String::new() } else { format!("{fence}{space}{}{space}{fence}", printable(text)) }
 }
 
 /// A sentence in which code stands between backticks. Each part is made safe on its own, so a stray one does no harm.
-fn prose(text: &str) -> String {
+pub(crate) fn prose(text: &str) -> String {
     let parts = text.split('`').enumerate();
     let is_paired = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
-    if is_paired { parts.map(|(at, part)| if at % 2 == 1 { code(part) } else { escaped(part) }).collect() } else { escaped(text) }
+    if is_paired {
+        parts.map(|(at, part)| if at % 2 == 1 { code(part) } else { escaped(part) }).collect()
+    } else {
+        escaped(text)
+    }
 }
 
-fn escaped(text: &str) -> String {
+/// Text in which nothing has a meaning, but for a `|` in a table.
+pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in printable(text).chars() {
         if r"\`*_[]<>&~#$@".contains(c) {

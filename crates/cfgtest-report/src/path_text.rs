@@ -21,7 +21,12 @@ impl PathText {
     }
 
     /// The text of `path`. `push` adds the piece for a position, which may depend on `lookahead` later nodes.
-    pub fn update(&mut self, path: &[NodeId], lookahead: usize, mut push: impl FnMut(&mut String, usize)) -> &str {
+    pub fn update(
+        &mut self,
+        path: &[NodeId],
+        lookahead: usize,
+        mut push: impl FnMut(&mut String, usize),
+    ) -> &str {
         let shared = self.path.iter().zip(path).take_while(|(old, new)| old == new).count();
         let kept = shared.saturating_sub(lookahead);
         self.path.truncate(shared);

@@ -58,7 +58,8 @@ impl Markup for Text {
     }
 
     fn table(&self, out: &mut String, depth: Depth, table: &Table<'_>) {
-        let columns: Vec<_> = table.header.iter().enumerate().map(|(at, head)| Column::of(table, at, head)).collect();
+        let columns: Vec<_> =
+            table.header.iter().enumerate().map(|(at, head)| Column::of(table, at, head)).collect();
         if table.header.iter().any(|cell| !cell.text.is_empty()) {
             let toned = |cell: &Cell<'_>| if cell.is_code { Tone::Plain } else { Tone::Faint };
             let header: Vec<_> = table.header.iter().map(|cell| cell.clone().toned(toned(cell))).collect();
@@ -138,7 +139,8 @@ struct Column {
 impl Column {
     fn of(table: &Table<'_>, index: usize, head: &Cell<'_>) -> Self {
         let widest = if head.is_number { WIDEST_NUMBER } else { WIDEST_COLUMN };
-        let cells = table.rows.iter().filter_map(|row| row.get(index)).map(width).filter(|&width| width <= widest);
+        let cells =
+            table.rows.iter().filter_map(|row| row.get(index)).map(width).filter(|&width| width <= widest);
         Self { width: cells.fold(width(head), usize::max), is_right: head.is_number }
     }
 }

@@ -74,7 +74,8 @@ impl<'a> Words<'a> {
     pub fn evaluation(&self, decision: usize, evaluation: &Evaluation) -> String {
         let conditions = self.details.decision_sources[decision].conditions.iter();
         let values = conditions.zip(&evaluation.values);
-        let parts: Vec<_> = values.filter_map(|(text, value)| Some(format!("{text} is {}", (*value)?))).collect();
+        let parts: Vec<_> =
+            values.filter_map(|(text, value)| Some(format!("{text} is {}", (*value)?))).collect();
         parts.join(" and ")
     }
 
@@ -120,7 +121,9 @@ impl<'a> Words<'a> {
             [first, .., last] if (self.kind(first), self.kind(last)) == (NodeKind::Entry, NodeKind::Exit) => {
                 "any call".to_owned()
             }
-            [first, second, ..] => format!("{}{THEN}{}", self.visit(first, last_line), self.visit(second, first_line)),
+            [first, second, ..] => {
+                format!("{}{THEN}{}", self.visit(first, last_line), self.visit(second, first_line))
+            }
         }
     }
 
@@ -156,7 +159,8 @@ impl<'a> Words<'a> {
         let example = if pair.demand == Demand::AnyUse { "used anywhere, such as" } else { "used" };
         let mut text = format!("{name}, set at line {}, {example} ", pair.def_line);
         let user = &self.details.nodes[pair.used.index()];
-        let names_it = |line: &&str| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+        let names_it =
+            |line: &&str| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
         if let Some(line) = user.text.lines().find(names_it).or(pair.to.and(user.text.lines().next())) {
             let _ = write!(text, "by {} ", shortened(line.trim_end_matches(';'), QUOTED));
         }

@@ -26,7 +26,8 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report) {
     page.gap();
     if shown.len() < measured.len() {
         let rest = counted(measured.len() - shown.len(), "more function");
-        let why = if report.request.top.is_some() { "" } else { " with nothing missed; `--limit 0` shows all" };
+        let why =
+            if report.request.top.is_some() { "" } else { " with nothing missed; `--limit 0` shows all" };
         page.line(Depth::Top, Tone::Faint, format!("… and {rest}{why}."));
     }
     for &criterion in &criteria {
@@ -43,7 +44,11 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report) {
 /// `6 of 8 covered (75.0%), 2 excluded`
 pub(super) fn sentence(tally: &Tally, verb: &str) -> String {
     let share = percent(tally).map(|percent| format!(" ({percent})")).unwrap_or_default();
-    let excluded = if tally.excluded.number().bits() > 0 { format!(", {} excluded", tally.excluded) } else { String::new() };
+    let excluded = if tally.excluded.number().bits() > 0 {
+        format!(", {} excluded", tally.excluded)
+    } else {
+        String::new()
+    };
     format!("{} of {} {verb}{share}{excluded}", tally.covered, tally.count)
 }
 
@@ -78,15 +83,16 @@ fn table<'a>(measured: &[&'a Entry], shown: &[&'a Entry], criteria: &[Criterion]
     let mut rows = Vec::new();
     for file in files {
         let name = [Cell::code(&*file[0].file).toned(Tone::Strong), Cell::default()];
-        let totals = criteria.iter().flat_map(|&criterion| match Totals::of(file.iter().copied(), criterion) {
-            Some(Totals::Pooled(tally)) => cells(Some(&tally)),
-            _ => cells(None),
-        });
+        let totals =
+            criteria.iter().flat_map(|&criterion| match Totals::of(file.iter().copied(), criterion) {
+                Some(Totals::Pooled(tally)) => cells(Some(&tally)),
+                _ => cells(None),
+            });
         rows.push(name.into_iter().chain(totals).collect());
         for entry in by_file.get(&*file[0].file).into_iter().flat_map(|(_, entries)| entries) {
             let name = [Cell::code(&entry.path).nested(), Cell::number(entry.line).toned(Tone::Faint)];
             let tally = |&criterion| entry.coverage().and_then(|coverage| coverage.tally(criterion));
-            rows.push(name.into_iter().chain(criteria.iter().map(tally).flat_map(cells)).collect());
+            rows.push(name.into_iter().chain(criteria.iter().flat_map(|each| cells(tally(each)))).collect());
         }
     }
     let columns = criteria.iter().flat_map(|criterion| [Cell::number(criterion), Cell::number("")]);
@@ -94,7 +100,7 @@ fn table<'a>(measured: &[&'a Entry], shown: &[&'a Entry], criteria: &[Criterion]
     Table { header, rows }
 }
 
-fn cells(tally: Option<&Tally>) -> [Cell<'static>; 2] {
+fn cells<'a>(tally: Option<&Tally>) -> [Cell<'a>; 2] {
     let Some(tally) = tally else { return Default::default() };
     let tone = match tally.covered.number().bits() {
         _ if tally.is_complete() => Tone::Good,
@@ -116,7 +122,11 @@ fn unmeasured(page: &mut Page<'_>, report: &Report) {
     for (reason, entries) in by_reason {
         page.heading("Not measured", &format!("{} ({reason})", counted(entries.len(), "function")));
         let rows = entries.iter().take(most).map(|&(entry, explanation)| {
-            vec![Cell::code(&entry.path), Cell::code(place(entry)).toned(Tone::Faint), Cell::text(explanation)]
+            vec![
+                Cell::code(&entry.path),
+                Cell::code(place(entry)).toned(Tone::Faint),
+                Cell::text(explanation),
+            ]
         });
         page.table(Depth::Section, &Table { header: vec![Cell::default(); 3], rows: rows.collect() });
         if let Some(rest @ 1..) = entries.len().checked_sub(most) {

@@ -14,7 +14,9 @@ use crate::{Entry, Generated, Kind, Measurement, Report, Source};
 
 pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::Result<()> {
     page.title(&entry.path, &if entry.kind == Kind::Graph { entry.file.to_string() } else { place(entry) });
-    let rows = facts(entry).into_iter().map(|(name, fact)| vec![Cell::text(name).toned(Tone::Faint), Cell::text(fact)]);
+    let rows = facts(entry)
+        .into_iter()
+        .map(|(name, fact)| vec![Cell::text(name).toned(Tone::Faint), Cell::text(fact)]);
     page.table(Depth::Section, &Table { header: vec![Cell::default(); 2], rows: rows.collect() });
     if let Some(source) = &entry.source {
         // Once tests have run, the graph is there only to explain what they missed.
@@ -27,7 +29,9 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::
             listings.sort_by_key(|listing| !matches!(listing.criterion, Criterion::Node | Criterion::Edge));
         }
         let mut paths = PathWriter::new(entry, source);
-        listings.into_iter().try_for_each(|listing| requirements::write(page, &report.request, &mut paths, listing))?;
+        listings
+            .into_iter()
+            .try_for_each(|listing| requirements::write(page, &report.request, &mut paths, listing))?;
         if report.request.has_data_flow() {
             anomalies(page, source, report.request.limit);
         }

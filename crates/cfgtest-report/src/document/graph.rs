@@ -17,13 +17,25 @@ const NAMES_IN_A_CELL: usize = 20;
 
 pub(super) fn write(page: &mut Page<'_>, entry: &Entry, source: &Source, limit: usize) {
     let graph = source.graph();
-    page.heading("Graph", &format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.edges().len(), "edge")));
+    page.heading(
+        "Graph",
+        &format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.edges().len(), "edge")),
+    );
     let most = limit.max(ROWS_AT_ANY_LIMIT);
     let nodes = graph.nodes().take(most);
     let table = match source.function().zip(source.details()) {
         Some((function, details)) => {
-            let header = [Cell::number("node"), Cell::number("line"), Cell::text("kind"), Cell::text("next"), Cell::text("code")];
-            Table { header: header.into(), rows: nodes.flat_map(|node| code_rows(entry, function, details, node)).collect() }
+            let header = [
+                Cell::number("node"),
+                Cell::number("line"),
+                Cell::text("kind"),
+                Cell::text("next"),
+                Cell::text("code"),
+            ];
+            Table {
+                header: header.into(),
+                rows: nodes.flat_map(|node| code_rows(entry, function, details, node)).collect(),
+            }
         }
         None => {
             let header = ["node", "next", "reaches"].map(Cell::text).into();
@@ -32,7 +44,11 @@ pub(super) fn write(page: &mut Page<'_>, entry: &Entry, source: &Source, limit: 
     };
     page.table(Depth::Section, &table);
     if let Some(rest @ 1..) = graph.node_count().checked_sub(most) {
-        page.line(Depth::Section, Tone::Faint, format!("… and {}; `--limit 0` lists all.", counted(rest, "more node")));
+        page.line(
+            Depth::Section,
+            Tone::Faint,
+            format!("… and {}; `--limit 0` lists all.", counted(rest, "more node")),
+        );
     }
 }
 
@@ -52,7 +68,12 @@ fn plain_row(source: &Source, node: NodeId, limit: usize) -> Vec<Cell<'_>> {
     ]
 }
 
-fn code_rows<'a>(entry: &Entry, function: &Function, details: &'a Details, node: NodeId) -> Vec<Vec<Cell<'a>>> {
+fn code_rows<'a>(
+    entry: &Entry,
+    function: &Function,
+    details: &'a Details,
+    node: NodeId,
+) -> Vec<Vec<Cell<'a>>> {
     let (source, kind) = (&details.nodes[node.index()], function.kinds[node.index()]);
     let mut code: Vec<_> = source.text.lines().map(|line| Cell::code(shortened(line, CODE_WIDTH))).collect();
     if code.len() > LINES_OF_A_BLOCK {
@@ -64,7 +85,11 @@ fn code_rows<'a>(entry: &Entry, function: &Function, details: &'a Details, node:
     let first = [
         Cell::number(node.0).toned(Tone::Label),
         Cell::number(source.line).toned(Tone::Faint),
-        Cell::text(kind_name(kind)).toned(if matches!(kind, NodeKind::Test(_)) { Tone::Plain } else { Tone::Faint }),
+        Cell::text(kind_name(kind)).toned(if matches!(kind, NodeKind::Test(_)) {
+            Tone::Plain
+        } else {
+            Tone::Faint
+        }),
         next(entry, function, node),
         code.next().unwrap_or_default(),
     ];

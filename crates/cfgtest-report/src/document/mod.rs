@@ -48,9 +48,17 @@ fn closing_notes(page: &mut Page<'_>, report: &Report) {
     if !report.opaque.is_empty() {
         page.gap();
         let calls = counted(report.opaque.len(), "macro call");
-        page.line(Depth::Top, Tone::Warning, format!("{calls} could not be read as items, and may hide functions:"));
+        page.line(
+            Depth::Top,
+            Tone::Warning,
+            format!("{calls} could not be read as items, and may hide functions:"),
+        );
         for opaque in report.opaque.iter().take(NAMED) {
-            page.line(Depth::Section, Tone::Plain, format!("`{}!` at {}:{}", opaque.name, opaque.file, opaque.line));
+            page.line(
+                Depth::Section,
+                Tone::Plain,
+                format!("`{}!` at {}:{}", opaque.name, opaque.file, opaque.line),
+            );
         }
         if let Some(rest @ 1..) = report.opaque.len().checked_sub(NAMED) {
             page.line(Depth::Section, Tone::Faint, format!("… and {rest} more; `--format json` lists all."));

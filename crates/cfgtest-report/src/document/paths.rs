@@ -28,8 +28,16 @@ pub(super) struct PathWriter<'a> {
 
 impl<'a> PathWriter<'a> {
     pub fn new(entry: &'a Entry, source: &'a Source) -> Self {
-        let names = source.graph().nodes().map(|node| printable(&source.node_name(node)).into_owned()).collect();
-        Self { entry, source, words: source.words(), names, nodes: PathText::default(), outcomes: PathText::default() }
+        let names =
+            source.graph().nodes().map(|node| printable(&source.node_name(node)).into_owned()).collect();
+        Self {
+            entry,
+            source,
+            words: source.words(),
+            names,
+            nodes: PathText::default(),
+            outcomes: PathText::default(),
+        }
     }
 
     /// Streams a row for each listed requirement.
@@ -41,8 +49,15 @@ impl<'a> PathWriter<'a> {
                 page.paths(&layout);
             }
             let remark = self.remark(requirement, verdict);
-            let tone = verdict.covered.map_or(Tone::Label, |covered| if covered { Tone::Good } else { Tone::Bad });
-            let row = PathRow { prefix: listing.label_prefix(), number: index + 1, tone, remark: &remark, ..PathRow::EMPTY };
+            let tone =
+                verdict.covered.map_or(Tone::Label, |covered| if covered { Tone::Good } else { Tone::Bad });
+            let row = PathRow {
+                prefix: listing.label_prefix(),
+                number: index + 1,
+                tone,
+                remark: &remark,
+                ..PathRow::EMPTY
+            };
             let told = self.words.as_ref().filter(|_| matches!(requirement, Requirement::DefUse(_)));
             let told = told.map(|words| words.requirement(requirement));
             self.row(page, &layout, row, shown_path(requirement), told)
@@ -50,8 +65,15 @@ impl<'a> PathWriter<'a> {
     }
 
     /// Writes a row for each test path, with the indexes of the requirements that it tours.
-    pub fn test_paths(&mut self, page: &mut Page<'_>, prefix: &str, plan: &[(Path, Vec<usize>)]) -> io::Result<()> {
-        let Some(path_width) = plan.iter().take(SAMPLE).map(|(path, _)| self.width(path)).max() else { return Ok(()) };
+    pub fn test_paths(
+        &mut self,
+        page: &mut Page<'_>,
+        prefix: &str,
+        plan: &[(Path, Vec<usize>)],
+    ) -> io::Result<()> {
+        let Some(path_width) = plan.iter().take(SAMPLE).map(|(path, _)| self.width(path)).max() else {
+            return Ok(());
+        };
         let layout = PathLayout {
             label_width: 1 + plan.len().to_string().len(),
             path_width,
@@ -68,16 +90,26 @@ impl<'a> PathWriter<'a> {
     }
 
     fn layout_for(&self, listing: &Listing<'_>) -> PathLayout {
-        let (mut path_width, mut last, mut seen, mut has_remarks) = (0, 0, 0, listing.criterion == Criterion::Basis);
+        let (mut path_width, mut last, mut seen, mut has_remarks) =
+            (0, 0, 0, listing.criterion == Criterion::Basis);
         let sampled = listing.try_for_each(|index, requirement, verdict| {
             path_width = path_width.max(self.width(shown_path(requirement)));
             has_remarks |= !self.remark(requirement, verdict).is_empty();
             (last, seen) = (index + 1, seen + 1);
             if seen < SAMPLE { Ok(()) } else { Err(()) }
         });
-        let digits = if sampled.is_ok() { last.to_string().len() } else { listing.count.number().to_string().len().min(9) };
+        let digits = if sampled.is_ok() {
+            last.to_string().len()
+        } else {
+            listing.count.number().to_string().len().min(9)
+        };
         let remarks = (has_remarks || sampled.is_err()).then_some("notes");
-        PathLayout { label_width: listing.label_prefix().len() + digits, path_width, has_words: self.words.is_some(), remarks }
+        PathLayout {
+            label_width: listing.label_prefix().len() + digits,
+            path_width,
+            has_words: self.words.is_some(),
+            remarks,
+        }
     }
 
     fn width(&self, path: &[NodeId]) -> usize {
@@ -95,7 +127,9 @@ impl<'a> PathWriter<'a> {
     ) -> io::Result<()> {
         let row = PathRow { path: self.nodes.join(path, &self.names, " "), ..row };
         let Some(words) = &self.words else { return page.path_row(layout, &row) };
-        if told.is_none() && !self.outcomes.update(path, 2, |text, at| words.push_step(text, path, at)).is_empty() {
+        if told.is_none()
+            && !self.outcomes.update(path, 2, |text, at| words.push_step(text, path, at)).is_empty()
+        {
             let (words, breaks) = self.outcomes.pieces();
             return page.path_row(layout, &PathRow { words, breaks, ..row });
         }
@@ -108,8 +142,12 @@ impl<'a> PathWriter<'a> {
     fn remark(&self, requirement: &Requirement, verdict: Verdict) -> String {
         let mut parts = Vec::new();
         if let Requirement::Basis { new_edges, .. } = requirement {
-            let edges = new_edges.iter().map(|[from, to]| format!("{}→{}", self.names[from.index()], self.names[to.index()]));
-            parts.extend((!new_edges.is_empty()).then(|| format!("new: {}", some_of(edges, NAMED_IN_A_REMARK, " "))));
+            let edges = new_edges
+                .iter()
+                .map(|[from, to]| format!("{}→{}", self.names[from.index()], self.names[to.index()]));
+            parts.extend(
+                (!new_edges.is_empty()).then(|| format!("new: {}", some_of(edges, NAMED_IN_A_REMARK, " "))),
+            );
         }
         if let Some(tour) = verdict.tour {
             let how = match tour.kind {

@@ -21,7 +21,9 @@ pub(super) fn write(
     // Given tests, a listing that fits says who tours what. Otherwise the room goes to what is left.
     let fits = listing.count.is_exact() && *listing.count.number() <= BigUint::from(request.limit);
     let (listing, total) = match &tally {
-        Some(tally) if was_run || !fits => (listing.missed_only(), Count::new(tally.missed(), tally.count.is_exact())),
+        Some(tally) if was_run || !fits => {
+            (listing.missed_only(), Count::new(tally.missed(), tally.count.is_exact()))
+        }
         _ => {
             let total = listing.count.clone();
             (listing, total)
@@ -47,7 +49,10 @@ fn summary(paths: &PathWriter<'_>, listing: &Listing<'_>) -> String {
         return reason.to_string();
     }
     let Some(tally) = listing.tally() else {
-        return counted(&listing.count, if listing.criterion == Criterion::Mcdc { "condition" } else { "requirement" });
+        return counted(
+            &listing.count,
+            if listing.criterion == Criterion::Mcdc { "condition" } else { "requirement" },
+        );
     };
     let (verb, rest) = match (&listing.excluded, &paths.entry.generated) {
         (None, _) => ("toured", ""),
@@ -61,7 +66,9 @@ fn summary(paths: &PathWriter<'_>, listing: &Listing<'_>) -> String {
 
 fn list(page: &mut Page<'_>, paths: &mut PathWriter<'_>, listing: &Listing<'_>) -> io::Result<Listed> {
     match paths.source.details() {
-        Some(details) if listing.criterion.family() == Family::Conditions => truth_table::write(page, details, listing),
+        Some(details) if listing.criterion.family() == Family::Conditions => {
+            truth_table::write(page, details, listing)
+        }
         _ => paths.requirements(page, listing),
     }
 }
@@ -99,7 +106,11 @@ fn test_paths(
     })?;
     if !plan.is_empty() {
         page.gap();
-        page.line(Depth::Section, Tone::Strong, format!("{} for {toured}:", counted(plan.len(), "test path")));
+        page.line(
+            Depth::Section,
+            Tone::Strong,
+            format!("{} for {toured}:", counted(plan.len(), "test path")),
+        );
     }
     paths.test_paths(page, listing.label_prefix(), &plan)
 }

@@ -11,8 +11,12 @@ const HIGH: [usize; 2] = [10, 20];
 
 pub(super) fn write(page: &mut Page<'_>, report: &Report) {
     let shown = report.ranked(Order::Place);
-    let header =
-        vec![Cell::number("complexity"), Cell::number("prime paths"), Cell::text("function"), Cell::text("place")];
+    let header = vec![
+        Cell::number("complexity"),
+        Cell::number("prime paths"),
+        Cell::text("function"),
+        Cell::text("place"),
+    ];
     page.table(Depth::Top, &Table { header, rows: shown.iter().map(|entry| row(entry)).collect() });
     page.gap();
 
@@ -22,7 +26,11 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report) {
     let complexity: usize = all.iter().map(|entry| entry.complexity.value()).sum();
     let paths = counted(sum(all.iter().map(|entry| &entry.prime_paths)), "prime path");
     let functions = counted(all.len(), "function");
-    page.line(Depth::Top, Tone::Strong, format!("{top}{functions} in {files}. In all: complexity {complexity}, {paths}."));
+    page.line(
+        Depth::Top,
+        Tone::Strong,
+        format!("{top}{functions} in {files}. In all: complexity {complexity}, {paths}."),
+    );
     if let Some(worst) = all.iter().rev().max_by_key(|entry| entry.complexity.value()) {
         let which = if all.len() == 1 { "its paths" } else { "the paths of the most complex" };
         page.line(Depth::Top, Tone::Faint, format!("To see {which}: `cfgtest {}`", arguments_for(worst)));
@@ -31,7 +39,8 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report) {
 
 fn row(entry: &Entry) -> Vec<Cell<'_>> {
     let complexity = entry.complexity.value();
-    let tone = [Tone::Plain, Tone::Warning, Tone::Bad][HIGH.iter().filter(|&&high| complexity > high).count()];
+    let tone =
+        [Tone::Plain, Tone::Warning, Tone::Bad][HIGH.iter().filter(|&&high| complexity > high).count()];
     vec![
         Cell::number(complexity).toned(tone),
         Cell::number(&entry.prime_paths),

@@ -29,7 +29,9 @@ pub(super) fn write(page: &mut Page<'_>, details: &Details, listing: &Listing<'_
         page.pass_on()
     };
     let listed = listing.try_for_each(|_, requirement, verdict| {
-        let (Requirement::Evaluation { decision, .. } | Requirement::Independence { decision, .. }) = *requirement else {
+        let (Requirement::Evaluation { decision, .. } | Requirement::Independence { decision, .. }) =
+            *requirement
+        else {
             return Ok(());
         };
         if decision != open.decision || open.rows.len() >= ROWS_IN_A_TABLE {
@@ -59,7 +61,11 @@ impl TruthTable {
     fn add(&mut self, requirement: &Requirement, verdict: Verdict) {
         match requirement {
             Requirement::Evaluation { evaluation, .. } => {
-                self.rows.push(Row { evaluation: evaluation.clone(), pair_for: Vec::new(), ran: verdict.covered });
+                self.rows.push(Row {
+                    evaluation: evaluation.clone(),
+                    pair_for: Vec::new(),
+                    ran: verdict.covered,
+                });
             }
             Requirement::Independence { condition, pair, .. } => {
                 for (evaluation, ran) in pair.iter().zip(verdict.pair_ran) {
@@ -80,15 +86,25 @@ impl TruthTable {
 
     fn write(&self, page: &mut Page<'_>, source: &DecisionSource) {
         let conditions = &source.conditions;
-        let is_numbered = conditions.len() > 1 && conditions.iter().map(|text| text.len() + 2).sum::<usize>() > HEADER_WIDTH;
-        let name = |index: usize| if is_numbered { format!("c{}", index + 1) } else { conditions[index].clone() };
-        let whole = if conditions.len() > 1 { format!(": `{}`", shortened(&source.text, CAPTION_WIDTH)) } else { String::new() };
+        let is_numbered = conditions.len() > 1
+            && conditions.iter().map(|text| text.len() + 2).sum::<usize>() > HEADER_WIDTH;
+        let name =
+            |index: usize| if is_numbered { format!("c{}", index + 1) } else { conditions[index].clone() };
+        let whole = if conditions.len() > 1 {
+            format!(": `{}`", shortened(&source.text, CAPTION_WIDTH))
+        } else {
+            String::new()
+        };
         page.line(Depth::Section, Tone::Label, format!("line {}{whole}", source.line));
         // In a long decision, a capped listing leaves most conditions out of every row.
-        let is_used = |&index: &usize| !is_numbered || self.rows.iter().any(|row| row.evaluation.values[index].is_some());
+        let is_used = |&index: &usize| {
+            !is_numbered || self.rows.iter().any(|row| row.evaluation.values[index].is_some())
+        };
         let columns: Vec<usize> = (0..conditions.len()).filter(is_used).collect();
         if is_numbered {
-            let rows = columns.iter().map(|&index| vec![Cell::text(name(index)).toned(Tone::Faint), Cell::code(&conditions[index])]);
+            let rows = columns.iter().map(|&index| {
+                vec![Cell::text(name(index)).toned(Tone::Faint), Cell::code(&conditions[index])]
+            });
             page.table(Depth::Section, &Table { header: vec![Cell::default(); 2], rows: rows.collect() });
         }
         let mut header: Vec<_> = columns.iter().map(|&index| Cell::code(name(index))).collect();
@@ -108,12 +124,15 @@ impl Row {
             Some(value) => Cell::text(if value { yes } else { no }),
             None => Cell::text("-").toned(Tone::Faint),
         };
-        let mut cells: Vec<_> = columns.iter().map(|&index| letter(self.evaluation.values[index], ["T", "F"])).collect();
+        let mut cells: Vec<_> =
+            columns.iter().map(|&index| letter(self.evaluation.values[index], ["T", "F"])).collect();
         cells.push(letter(self.evaluation.outcome, ["true", "false"]));
         if !self.pair_for.is_empty() {
             cells.push(Cell::code(some_of(self.pair_for.iter().map(|&index| name(index)), 8, ", ")));
         }
-        let verdict = |ran| if ran { Cell::text("ran").toned(Tone::Good) } else { Cell::text("missing").toned(Tone::Bad) };
+        let verdict = |ran| {
+            if ran { Cell::text("ran").toned(Tone::Good) } else { Cell::text("missing").toned(Tone::Bad) }
+        };
         cells.extend(self.ran.map(verdict));
         cells
     }

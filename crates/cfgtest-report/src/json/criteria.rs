@@ -13,7 +13,8 @@ use crate::{Entry, Listing, Report, Source, Verdict};
 /// Adds a member for each criterion of `entry`.
 pub(super) fn write(json: &mut Json<'_>, report: &Report, entry: &Entry, source: &Source) -> io::Result<()> {
     let ids = source.graph().nodes().map(|node| serde_json::to_string(&id(source, node)));
-    let mut writer = CriterionWriter { entry, source, ids: ids.collect::<Result<_, _>>()?, path: PathText::default() };
+    let mut writer =
+        CriterionWriter { entry, source, ids: ids.collect::<Result<_, _>>()?, path: PathText::default() };
     report.listings(entry).try_for_each(|listing| {
         json.key(listing.criterion.name()).object(|json| writer.criterion(json, &listing))
     })
@@ -93,7 +94,10 @@ impl CriterionWriter<'_> {
             json.field("tour", kind).field("test", tour.test);
         }
         json.flag("infeasible", verdict.infeasible).flag("untourable", verdict.untourable);
-        json.optional("sidetrip", self.entry.generated.as_ref().and_then(|found| found.sidetrip(requirement)));
+        json.optional(
+            "sidetrip",
+            self.entry.generated.as_ref().and_then(|found| found.sidetrip(requirement)),
+        );
     }
 }
 

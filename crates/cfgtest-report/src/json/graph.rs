@@ -30,7 +30,12 @@ fn ids(source: &Source, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Id<'_>> 
 }
 
 /// Adds `graph` and its fellows to the object of `entry`.
-pub(super) fn write(json: &mut Json<'_>, request: &Request, entry: &Entry, source: &Source) -> io::Result<()> {
+pub(super) fn write(
+    json: &mut Json<'_>,
+    request: &Request,
+    entry: &Entry,
+    source: &Source,
+) -> io::Result<()> {
     let (graph, coverage) = (source.graph(), entry.coverage());
     json.key("graph").object(|json| {
         json.field("initial", ids(source, graph.initial().iter().copied()));

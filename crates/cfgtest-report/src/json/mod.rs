@@ -32,7 +32,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 /// Serialises a count, or its lower bound, as a JSON number of any length.
 pub(crate) fn serialize_count<S: Serializer>(count: &Count, serializer: S) -> Result<S::Ok, S::Error> {
-    RawValue::from_string(count.number().to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
+    RawValue::from_string(count.number().to_string())
+        .map_err(serde::ser::Error::custom)?
+        .serialize(serializer)
 }
 
 fn document(json: &mut Json<'_>, report: &Report) -> io::Result<()> {
@@ -52,7 +54,8 @@ fn document(json: &mut Json<'_>, report: &Report) -> io::Result<()> {
     json.optional("violations", report.violations.as_ref());
     json.optional("notes", Some(&report.notes).filter(|notes| !notes.is_empty()));
     if report.is_measured() {
-        json.key("totals").object(|json| Criterion::ALL.iter().try_for_each(|&each| totals(json, report, each)))?;
+        json.key("totals")
+            .object(|json| Criterion::ALL.iter().try_for_each(|&each| totals(json, report, each)))?;
     }
     Ok(())
 }
@@ -61,10 +64,13 @@ fn totals(json: &mut Json<'_>, report: &Report, criterion: Criterion) -> io::Res
     let Some(totals) = report.totals(criterion) else { return Ok(()) };
     json.key(criterion.name()).object(|json| {
         match &totals {
-            Totals::Pooled(sum) => {
-                json.count("count", &sum.count).count("covered", &sum.covered).count("excluded", &sum.excluded)
+            Totals::Pooled(sum) => json
+                .count("count", &sum.count)
+                .count("covered", &sum.covered)
+                .count("excluded", &sum.excluded),
+            Totals::Functions { complete, measured } => {
+                json.field("functions", measured).field("complete", complete)
             }
-            Totals::Functions { complete, measured } => json.field("functions", measured).field("complete", complete),
         };
         Ok(())
     })
@@ -101,7 +107,8 @@ fn function(json: &mut Json<'_>, report: &Report, entry: &Entry) -> io::Result<(
 }
 
 fn generated(json: &mut Json<'_>, generated: &Generated) -> io::Result<()> {
-    json.optional("refused", generated.refusal.as_ref()).optional("written_to", generated.written_to.as_ref());
+    json.optional("refused", generated.refusal.as_ref())
+        .optional("written_to", generated.written_to.as_ref());
     json.optional("notes", Some(&generated.notes).filter(|notes| !notes.is_empty()));
     json.objects("tests", &generated.tests, |json, test| {
         json.field("name", &test.name).field("code", &test.code);

@@ -37,7 +37,8 @@ impl<'a> Json<'a> {
     /// Adds a member to the open object.
     pub fn field(&mut self, key: &str, value: impl Serialize) -> &mut Self {
         self.key(key);
-        serde_json::to_writer(&mut self.buffer, &value).expect("the model has no map, and memory takes any write");
+        serde_json::to_writer(&mut self.buffer, &value)
+            .expect("the model has no map, and memory takes any write");
         self
     }
 
@@ -86,7 +87,8 @@ impl<'a> Json<'a> {
         items: impl IntoIterator<Item = T>,
         mut fill: impl FnMut(&mut Self, T),
     ) -> io::Result<()> {
-        self.key(key).array(|json| items.into_iter().try_for_each(|item| json.record(|json| fill(json, item))))
+        self.key(key)
+            .array(|json| items.into_iter().try_for_each(|item| json.record(|json| fill(json, item))))
     }
 
     /// Adds an object to the open array.
@@ -103,7 +105,11 @@ impl<'a> Json<'a> {
         Ok(self.out)
     }
 
-    fn enclose<T>(&mut self, ends: [&str; 2], fill: impl FnOnce(&mut Self) -> io::Result<T>) -> io::Result<T> {
+    fn enclose<T>(
+        &mut self,
+        ends: [&str; 2],
+        fill: impl FnOnce(&mut Self) -> io::Result<T>,
+    ) -> io::Result<T> {
         self.raw(ends[0]).needs_comma = false;
         let result = fill(self)?;
         self.raw(ends[1]).needs_comma = true;

@@ -180,7 +180,7 @@ impl Source {
         Words::of(self.function()?)
     }
 
-    /// The data-flow anomalies, but for those of variables whose names say that they need no use.
+    /// The data-flow anomalies, the certain ones first, but for those of variables whose names say that they need no use.
     pub fn anomalies(&self) -> Vec<Anomaly> {
         let Some(details) = self.details() else { return Vec::new() };
         let mut anomalies = cfgtest_graph::anomalies(&self.subject());
@@ -188,6 +188,7 @@ impl Source {
             let name = &details.variables[anomaly.variable.0 as usize].name;
             name != "self" && !name.starts_with('_')
         });
+        anomalies.sort_by_key(|anomaly| !anomaly.always);
         anomalies
     }
 

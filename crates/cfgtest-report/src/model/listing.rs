@@ -97,7 +97,12 @@ impl<'a> Listing<'a> {
     /// The counts, if tests were given or run.
     pub fn tally(&self) -> Option<Tally> {
         let excluded = self.excluded.clone().unwrap_or_else(|| 0.into());
-        Some(Tally { criterion: self.criterion, count: self.count.clone(), covered: self.covered.clone()?, excluded })
+        Some(Tally {
+            criterion: self.criterion,
+            count: self.count.clone(),
+            covered: self.covered.clone()?,
+            excluded,
+        })
     }
 
     /// Streams the requirements up to the limit until `visit` fails, each with its index among all of them.
@@ -148,7 +153,9 @@ impl<'a> Listing<'a> {
         }
         if listed.all_whole {
             // There is nothing to choose, so nothing need be kept.
-            return self.try_for_each(|index, whole, _| visit(whole.path().unwrap_or_default(), &[index])).map(drop);
+            return self
+                .try_for_each(|index, whole, _| visit(whole.path().unwrap_or_default(), &[index]))
+                .map(drop);
         }
         let (mut indexes, mut requirements) = (Vec::new(), Vec::new());
         self.try_for_each(|index, requirement, verdict| {
@@ -171,13 +178,22 @@ impl<'a> Listing<'a> {
             excluded: None,
             not_applicable: None,
             request,
-            subject: Subject { loop_bound: request.loop_bound, specified: &request.specified, ..source.subject() },
+            subject: Subject {
+                loop_bound: request.loop_bound,
+                specified: &request.specified,
+                ..source.subject()
+            },
             supply: Supply::Nothing,
             missed_only: false,
         }
     }
 
-    fn measured(source: &'a Source, request: &'a Request, tally: &Tally, supply: &'a dyn MeasuredRequirements) -> Self {
+    fn measured(
+        source: &'a Source,
+        request: &'a Request,
+        tally: &Tally,
+        supply: &'a dyn MeasuredRequirements,
+    ) -> Self {
         Self {
             count: tally.count.clone(),
             covered: Some(tally.covered.clone()),
@@ -193,12 +209,19 @@ impl<'a> Listing<'a> {
             Ok(requirements) => requirements,
             Err(reason) => return Self { not_applicable: Some(reason), ..empty },
         };
-        let (tests, mode) = request.tests.as_ref().map_or((&[][..], TourMode::Direct), |t| (&t.paths, t.mode));
+        let (tests, mode) =
+            request.tests.as_ref().map_or((&[][..], TourMode::Direct), |t| (&t.paths, t.mode));
         let touring = (request.tests.is_some() || !request.infeasible.is_empty())
             .then(|| Box::new(Touring::new(&empty.subject, tests, mode, &request.infeasible)));
-        let covered = request.tests.as_ref().and(touring.as_ref()).map(|touring| touring.covered(&requirements));
+        let covered =
+            request.tests.as_ref().and(touring.as_ref()).map(|touring| touring.covered(&requirements));
         let tourable = matches!(source, Source::Plain(_)).then(|| Tourable::new(source.graph()));
-        Self { count: requirements.count(), covered, supply: Supply::Derived { requirements, touring, tourable }, ..empty }
+        Self {
+            count: requirements.count(),
+            covered,
+            supply: Supply::Derived { requirements, touring, tourable },
+            ..empty
+        }
     }
 
     fn stream(&self, visit: &mut dyn FnMut(&Requirement, Verdict) -> ControlFlow<()>) -> ControlFlow<()> {

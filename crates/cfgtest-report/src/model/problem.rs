@@ -5,7 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use cfgtest_syntax::{Place, SyntaxError};
 
-use crate::printable;
+use crate::{Palette, printable};
 
 /// How many characters of a line are kept on each side of a fault. Generated code has lines of megabytes.
 const CONTEXT: usize = 100;
@@ -66,6 +66,20 @@ impl Problem {
         Self::at(file, text, offset + indent..offset + whole.len(), message)
     }
 
+    /// A problem with the word that starts at `place` in `text`.
+    pub fn at_word(file: impl Into<String>, text: &str, place: Place, message: impl Into<String>) -> Self {
+        let line = text.trim_start_matches('\u{feff}').lines().nth((place.line as usize).saturating_sub(1));
+        let excerpt = line.and_then(|line| {
+            let start = line
+                .char_indices()
+                .nth((place.column as usize).saturating_sub(1))
+                .map_or(line.len(), |(at, _)| at);
+            let length = line[start..].find([' ', '\t', ',']).unwrap_or(line.len() - start);
+            Excerpt::around(line, start..start + length)
+        });
+        Self { excerpt, ..Self::placed(file, place, message) }
+    }
+
     /// An error that parsing `text` gave.
     pub fn syntax(file: impl Into<String>, text: &str, error: &SyntaxError) -> Self {
         let excerpt = Excerpt::around(text, error.span.range());
@@ -74,19 +88,30 @@ impl Problem {
 
     /// The message, the place and the source line, with ANSI colours for a stream that strips them as needed.
     pub fn render(&self) -> String {
+        self.render_with(&[], Palette::COLOURED)
+    }
+
+    /// As [`render`](Self::render), followed by `footers`: each a word such as `help`, and its text.
+    pub(crate) fn render_with(&self, footers: &[(&str, String)], palette: Palette) -> String {
         let file = printable(&self.file);
-        let Some(place) = self.place else {
-            let title = Level::ERROR.primary_title(format!("{file}: {}", self.message));
-            return Renderer::styled().render(&[Group::with_title(title)]);
+        let group = match self.place {
+            None => Group::with_title(Level::ERROR.primary_title(format!("{file}: {}", self.message))),
+            Some(Place { line, column }) => {
+                // The place is given apart, since a column counted in a shortened line would be wrong.
+                let origin = Origin::path(file).line(line as usize).char_column(column as usize);
+                let snippet = self.excerpt.as_ref().map(|Excerpt { text, fault: (start, end) }| {
+                    let mark = AnnotationKind::Primary.span(*start..*end);
+                    Snippet::source(text).line_start(line as usize).annotation(mark)
+                });
+                Level::ERROR.primary_title(&self.message).element(origin).elements(snippet)
+            }
         };
-        // The place is given apart, since a column counted in a shortened line would be wrong.
-        let origin = Origin::path(file).line(place.line as usize).char_column(place.column as usize);
-        let snippet = self.excerpt.as_ref().map(|Excerpt { text, fault: (start, end) }| {
-            let mark = AnnotationKind::Primary.span(*start..*end);
-            Snippet::source(text).line_start(place.line as usize).annotation(mark)
+        let footers = footers.iter().map(|(name, text)| {
+            let lines: Vec<_> = text.lines().map(printable).collect();
+            Level::NOTE.with_name(*name).message(lines.join("\n"))
         });
-        let group = Level::ERROR.primary_title(&self.message).element(origin).elements(snippet);
-        Renderer::styled().render(&[group])
+        let renderer = if palette == Palette::PLAIN { Renderer::plain() } else { Renderer::styled() };
+        renderer.render(&[group.elements(footers)])
     }
 }
 

@@ -59,7 +59,8 @@ impl ListingOptions {
             PlanName::Fewest => Plan::Fewest,
             PlanName::None => Plan::None,
         };
-        let limit = Some(self.limit.unwrap_or(default_limit)).filter(|&limit| limit > 0).unwrap_or(usize::MAX);
+        let limit =
+            Some(self.limit.unwrap_or(default_limit)).filter(|&limit| limit > 0).unwrap_or(usize::MAX);
         Request { criteria: self.criteria(), detailed: true, plan, limit, ..Request::default() }
     }
 }

@@ -3,7 +3,9 @@
 pub mod analyze;
 pub mod check;
 pub mod cover;
+mod format;
 pub mod generate;
 mod listing;
 mod output;
+mod problems;
 mod select;

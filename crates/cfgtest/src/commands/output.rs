@@ -22,10 +22,26 @@ pub struct Output {
 }
 
 impl Output {
+    /// Fails if the results would replace one of `inputs`.
+    pub fn spare<'a>(&self, mut inputs: impl Iterator<Item = &'a Path>) -> anyhow::Result<()> {
+        let Some(file) = self.file.as_deref().filter(|file| file.is_file()) else { return Ok(()) };
+        let target = fs::canonicalize(file)?;
+        let is_input = inputs.any(|input| fs::canonicalize(input).is_ok_and(|input| input == target));
+        anyhow::ensure!(
+            !is_input,
+            "--output would replace {}, which is one of the files to read",
+            file.display()
+        );
+        Ok(())
+    }
+
     /// Gives `render` a buffered writer, and the colours that suit it.
     ///
     /// A reader that closes the pipe has seen what it wanted, so that is no error.
-    pub fn write(&self, render: impl FnOnce(&mut dyn Write, Palette) -> io::Result<()>) -> anyhow::Result<()> {
+    pub fn write(
+        &self,
+        render: impl FnOnce(&mut dyn Write, Palette) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
         match self.file.as_deref().filter(|path| *path != Path::new("-")) {
             Some(path) => write_file(path, |out| render(out, Palette::PLAIN)),
             None => unless_closed(write_stdout(render)).context("cannot write to standard output"),

@@ -53,7 +53,8 @@ impl Selection {
 fn names(name: &str, file: &str, path: &str) -> bool {
     let mut wanted = segments(name).into_iter().rev();
     let own = segments(path).into_iter().rev().zip(wanted.by_ref()).all(|(have, want)| is_named(have, want));
-    let folders = file.trim_end_matches(".rs").rsplit('/').filter(|part| !matches!(*part, "mod" | "lib" | "main"));
+    let folders =
+        file.trim_end_matches(".rs").rsplit('/').filter(|part| !matches!(*part, "mod" | "lib" | "main"));
     let mut modules = folders.map(|part| if part == "src" { "crate" } else { part });
     own && wanted.all(|want| modules.next() == Some(want))
 }
@@ -103,7 +104,8 @@ fn complaint<'a>(name: &str, paths: impl Iterator<Item = &'a str>) -> String {
         .map(|(likeness, path)| ((likeness, strsim::sorensen_dice(path, name)), path))
         .collect();
     near.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
-    let near: Vec<_> = near.iter().take(SUGGESTIONS).map(|(_, path)| format!("`{}`", printable(path))).collect();
+    let near: Vec<_> =
+        near.iter().take(SUGGESTIONS).map(|(_, path)| format!("`{}`", printable(path))).collect();
     let help = match near.as_slice() {
         [] => "run cfgtest without --fn to list the functions".to_owned(),
         [one] => format!("did you mean {one}?"),
@@ -119,7 +121,14 @@ mod tests {
     #[test]
     fn a_name_is_any_tail_of_a_path() {
         let path = "scan::<Lexer<'a> as iter::Iterator>::next";
-        for name in ["next", "Lexer::next", "Iterator::next", "scan::Lexer::next", "crate::lex::scan::Lexer::next", path] {
+        for name in [
+            "next",
+            "Lexer::next",
+            "Iterator::next",
+            "scan::Lexer::next",
+            "crate::lex::scan::Lexer::next",
+            path,
+        ] {
             assert!(names(name, "src/lex/mod.rs", path), "{name}");
         }
         for name in ["ext", "Lexer", "scan::next", "Parser::next", "parse::scan::Lexer::next", "::"] {
