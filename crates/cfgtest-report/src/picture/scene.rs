@@ -65,12 +65,8 @@ impl Scene {
     pub fn of(report: &Report, entry: &Entry, source: &Source) -> Self {
         let graph = source.graph();
         let (node_marks, edge_marks) = marks(report, entry, graph);
-        let arrows = graph
-            .edges()
-            .iter()
-            .zip(graph.edges().iter().map(|edge| edge.to <= edge.from))
-            .zip(edge_marks)
-            .map(|((edge, back), mark)| {
+        let arrows =
+            graph.edges().iter().zip(graph.back_edges()).zip(edge_marks).map(|((edge, back), mark)| {
                 let (from, to) = (edge.from.index(), edge.to.index());
                 let mark = if edge.never { Mark::Excluded } else { mark };
                 let first_missed = mark == Mark::Missed && node_marks[from] == Mark::None;
