@@ -43,6 +43,15 @@ impl Embedding {
         Self { links: vec![unplaced; 2 * graph.edges().len()], first: vec![NONE; graph.node_count()] }
     }
 
+    /// The only embedding there is, if no node has more than two edges. Most functions are that simple.
+    pub(super) fn only(graph: &FlowGraph) -> Option<Self> {
+        graph.nodes().all(|node| nth_dart(graph, node, 2).is_none()).then(|| {
+            let mut embedding = Self::new(graph);
+            (0..2 * graph.edges().len() as Dart).for_each(|dart| embedding.push(origin(graph, dart), dart));
+            embedding
+        })
+    }
+
     /// Walks round each face, and returns how many there were.
     pub(super) fn count_faces(mut self) -> usize {
         let mut faces = 0;

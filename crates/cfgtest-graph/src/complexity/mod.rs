@@ -4,6 +4,8 @@ mod embedding;
 mod left_right;
 mod planar_part;
 
+use embedding::Embedding;
+
 use crate::{FlowGraph, NodeId};
 
 /// The cyclomatic complexity of a graph. The three figures are equal unless the graph was built wrongly.
@@ -64,7 +66,7 @@ impl Complexity {
     }
 
     fn new(graph: &FlowGraph, nodes: usize, predicates: usize) -> Self {
-        let (embedding, crossings) = match left_right::embed(graph) {
+        let (embedding, crossings) = match Embedding::only(graph).or_else(|| left_right::embed(graph)) {
             Some(embedding) => (embedding, 0),
             None => planar_part::embed(graph),
         };

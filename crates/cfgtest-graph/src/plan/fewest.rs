@@ -4,8 +4,6 @@
 //! walk can visit all of a strongly connected component, so what is left is to cover the components that hold
 //! such a state with the fewest walks: a minimum flow.
 
-use std::borrow::Cow;
-
 use super::min_flow::Network;
 use crate::automaton::{Automaton, State};
 use crate::components::Components;
@@ -16,20 +14,19 @@ use crate::{Edge, FlowGraph, NodeId, NodeSet, Path};
 const SEARCH_BUDGET: usize = 8_000_000;
 const LEAST_SEARCH: usize = 32;
 
-/// Some test path must be able to tour each of `required`.
-pub(super) fn test_paths(graph: &FlowGraph, required: &[Cow<'_, [NodeId]>]) -> Vec<Path> {
-    let automaton = Automaton::new(graph, required.iter().map(|path| &**path));
-    let states = state_graph(graph, &automaton);
+/// Some test path must be able to tour each path of `automaton`.
+pub(super) fn test_paths(graph: &FlowGraph, automaton: &Automaton) -> Vec<Path> {
+    let states = state_graph(graph, automaton);
     let components = Components::new(&states);
-    let goals = goals(&automaton);
+    let goals = goals(automaton);
     let mut goals_in = vec![Vec::new(); components.len()];
     goals.iter().for_each(|goal| goals_in[components.of(goal) as usize].push(goal));
     let walks = network(&states, &components, &goals_in).least_flow();
-    let reach = LEAST_SEARCH.max(SEARCH_BUDGET / required.len().max(1));
+    let reach = LEAST_SEARCH.max(SEARCH_BUDGET / automaton.ends.len().max(1));
     let (finder, hubs, walk) = Default::default();
     let mut guide =
         Guide { states: &states, components: &components, goals, goals_in, reach, finder, hubs, walk };
-    walks.map(|legs| nodes_of(&automaton, guide.follow(&legs))).collect()
+    walks.map(|legs| nodes_of(automaton, guide.follow(&legs))).collect()
 }
 
 /// A state that no path goes on from moves like its longest end, so its one edge leads there.

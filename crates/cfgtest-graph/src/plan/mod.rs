@@ -6,6 +6,7 @@ mod min_flow;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use crate::automaton::Automaton;
 use crate::routes::Approaches;
 use crate::touring::Matcher;
 use crate::{FlowGraph, NodeId, Path, Requirement, Subject};
@@ -59,20 +60,19 @@ impl Plan {
     fn tour(self, subject: &Subject<'_>, goals: &[Cow<'_, Requirement>]) -> TestPlan {
         let approaches = Approaches::new(subject.graph);
         let example = |goal| example(subject, goal).filter(|path| approaches.can_complete(path));
-        let matcher = Matcher::new(subject, goals);
+        let examples: Vec<_> = goals.iter().map(|goal| example(goal).unwrap_or_default()).collect();
+        let automaton = Automaton::new(subject.graph, examples.iter().map(|path| &**path));
+        let matcher = Matcher::new(subject, goals, &automaton);
         let mut draft = Draft { plan: TestPlan::default(), times_toured: vec![0; goals.len()] };
         if self == Self::Fewest {
-            let examples: Vec<_> = goals.iter().filter_map(|goal| example(goal)).collect();
-            fewest::test_paths(subject.graph, &examples)
+            fewest::test_paths(subject.graph, &automaton)
                 .into_iter()
                 .for_each(|path| draft.add(&matcher, path));
             draft.plan.is_fewest = goals.iter().all(|goal| goal.only_path().is_some());
         } else {
-            for (index, goal) in goals.iter().enumerate() {
-                if draft.times_toured[index] == 0
-                    && let Some(path) = example(goal)
-                {
-                    draft.add(&matcher, approaches.complete(&path));
+            for (index, path) in examples.iter().enumerate() {
+                if draft.times_toured[index] == 0 && !path.is_empty() {
+                    draft.add(&matcher, approaches.complete(path));
                 }
             }
         }

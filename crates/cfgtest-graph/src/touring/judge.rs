@@ -76,9 +76,10 @@ impl<'a> Judge<'a> {
         match requirement {
             Requirement::Path(path) | Requirement::Basis { path, .. } => test.holds(path, kind),
             Requirement::RoundTrip(cycle) => test.has_round_trip(cycle[0], kind),
-            Requirement::DefUse(pair) => {
-                test.visits(pair.def, 0).any(|start| self.carries(test, start, pair, kind))
+            Requirement::DefUse(pair) if pair.demand == Demand::ThisPath && kind == TourKind::Direct => {
+                test.holds(&pair.path, kind)
             }
+            Requirement::DefUse(pair) => self.carries(test, pair, kind),
             Requirement::Evaluation { decision, evaluation } => {
                 let wanted = &evaluation.values;
                 let fits =
@@ -129,30 +130,40 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Whether the definition at position `start` of `test` gets to its use as `pair` demands.
-    fn carries(&self, test: &Trace<'_>, start: usize, pair: &DefUse, kind: TourKind) -> bool {
-        if pair.demand != Demand::AnyUse && test.visits(pair.used, start).next().is_none() {
+    /// Whether `test` gets from the definition of `pair` to its use, as it demands.
+    fn carries(&self, test: &Trace<'_>, pair: &DefUse, kind: TourKind) -> bool {
+        if pair.demand != Demand::AnyUse && test.visits(pair.used, 0).next().is_none() {
             return false;
         }
-        let (graph, path) = (self.subject.graph, &test.path[start..]);
-        let effects = self.effects.get_or_init(|| Effects::new(graph, self.subject.accesses));
+        let effects = self.effects.get_or_init(|| Effects::new(self.subject.graph, self.subject.accesses));
         let Some(def) = effects.get(pair.variable, pair.def) else { return false };
-        let meets = |at: usize| match pair.demand {
-            Demand::AnyUse => !is_test(graph, path[at]) || at + 1 < path.len(),
+        // A definition that ends no earlier one finds nothing that the search from that one did not.
+        let mut searched = 0;
+        test.visits(pair.def, 0).any(|start| {
+            let meets = |at: usize| self.is_the_use(&test.path[start..], at - start, pair, kind);
+            if def.tests_own.is_some() && meets(start) {
+                return true;
+            }
+            let is_worthwhile = def.defines.is_some() && start >= searched;
+            for at in (start + 1..test.path.len()).take_while(|_| is_worthwhile) {
+                searched = at;
+                let Some(effect) = effects.get(pair.variable, test.path[at]) else { continue };
+                let is_met = effect.uses.is_some() && meets(at);
+                if is_met || effect.ends {
+                    return is_met;
+                }
+            }
+            false
+        })
+    }
+
+    /// Whether the use at position `at` of a path from the definition is what `pair` demands.
+    fn is_the_use(&self, path: &[NodeId], at: usize, pair: &DefUse, kind: TourKind) -> bool {
+        match pair.demand {
+            Demand::AnyUse => !is_test(self.subject.graph, path[at]) || at + 1 < path.len(),
             _ if path[at] != pair.used || pair.to.is_some_and(|to| path.get(at + 1) != Some(&to)) => false,
             Demand::ThisUse => true,
             Demand::ThisPath => starts_tour(&path[..=at + usize::from(pair.to.is_some())], &pair.path, kind),
-        };
-        if def.tests_own.is_some() && meets(0) {
-            return true;
         }
-        let later = (1..path.len()).take_while(|_| def.defines.is_some());
-        for (at, effect) in later.filter_map(|at| Some((at, effects.get(pair.variable, path[at])?))) {
-            let is_met = effect.uses.is_some() && meets(at);
-            if is_met || effect.ends {
-                return is_met;
-            }
-        }
-        false
     }
 }

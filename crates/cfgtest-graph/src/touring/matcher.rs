@@ -10,7 +10,7 @@ use crate::{FlowGraph, NodeId, Requirement, Subject};
 /// Finds the requirements that are paths in one pass, however many they are. The rest are tried one by one.
 pub(crate) struct Matcher<'a> {
     graph: &'a FlowGraph,
-    automaton: Automaton,
+    automaton: &'a Automaton,
     /// The state of each requirement that is a path, with its index, in order.
     ends: Vec<(State, usize)>,
     /// For each state, where in `ends` the longest path that it ends with is first found.
@@ -20,11 +20,15 @@ pub(crate) struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub(crate) fn new(subject: &Subject<'a>, requirements: &'a [Cow<'a, Requirement>]) -> Self {
-        let paths = requirements.iter().map(|requirement| requirement.only_path().unwrap_or_default());
-        let automaton = Automaton::new(subject.graph, paths);
-        let mut ends: Vec<_> =
-            automaton.ends.iter().zip(0..).filter_map(|(&end, index)| Some((end?, index))).collect();
+    /// `automaton` is made of one path for each requirement: the path to tour, where no other will do.
+    pub(crate) fn new(
+        subject: &Subject<'a>,
+        requirements: &'a [Cow<'a, Requirement>],
+        automaton: &'a Automaton,
+    ) -> Self {
+        let is_path = |&(_, index): &(_, usize)| requirements[index].only_path().is_some();
+        let ends = automaton.ends.iter().zip(0..).filter_map(|(&end, index)| Some((end?, index)));
+        let mut ends: Vec<_> = ends.filter(is_path).collect();
         ends.sort_unstable();
         let mut longest_end = vec![None; automaton.len()];
         for (position, &(state, _)) in ends.iter().enumerate().rev() {
