@@ -14,12 +14,14 @@ mod finding;
 mod github;
 mod gitlab;
 mod rdjson;
+mod review;
 mod sarif;
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 
 pub use finding::{COMPLEXITY, Columns, Finding, Level, PRIME_PATHS, Rule, UNREADABLE};
+pub use review::{Change, Numbers, Review};
 use twox_hash::XxHash3_64;
 
 /// A format for annotations.

@@ -20,7 +20,7 @@ pub(crate) use measurement::sum;
 pub use measurement::{Coverage, MeasuredRequirements, Measurement, Ran, Tally, Totals};
 pub use problem::Problem;
 pub use request::{Order, Request, Tests};
-pub use violation::Violation;
+pub use violation::{Branch, Violation};
 
 /// What a command found.
 #[derive(Debug, Default)]

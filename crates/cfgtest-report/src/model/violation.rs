@@ -1,23 +1,90 @@
-//! A limit that a function breaks.
+//! A limit that a function breaks, and the branches that make up its numbers.
 
 use cfgtest_graph::Count;
-use serde::Serialize;
+use cfgtest_syntax::{Function, NodeKind, TestKind};
+use serde::{Serialize, Serializer};
+
+use crate::Problem;
+use crate::findings::{Columns, Rule};
+use crate::json::serialize_count;
 
 /// A function that is over a limit. Its serialised form is the JSON document's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Violation {
     /// The function's file.
     pub file: String,
-    /// The line of its name.
+    /// The line of its name or, when a change is judged, the line to show in the review.
     pub line: u32,
     /// Its name within the file.
     pub path: String,
     /// What was measured.
-    pub metric: &'static str,
+    #[serde(serialize_with = "serialize_rule")]
+    pub metric: &'static Rule,
     /// The measurement.
-    #[serde(serialize_with = "crate::json::serialize_count")]
+    #[serde(serialize_with = "serialize_count")]
     pub value: Count,
     /// The most that is allowed.
-    #[serde(serialize_with = "crate::json::serialize_count")]
-    pub limit: Count,
+    pub limit: u64,
+    /// What it was in the baseline or at the merge base.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "serialize_before")]
+    pub before: Option<Count>,
+    /// `value` is a lower bound.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub at_least: bool,
+    /// The function's name in its line of source. The message is not used.
+    #[serde(skip)]
+    pub name: Problem,
+    /// The columns of the name, if `line` is its line.
+    #[serde(skip)]
+    pub columns: Option<Columns>,
+    /// The `#[cfg]` predicates that tell it from its twins.
+    #[serde(skip)]
+    pub cfgs: Vec<String>,
+    /// The tests that make up `value`.
+    #[serde(skip)]
+    pub branches: Vec<Branch>,
+    /// How many more tests it has, which are discounted.
+    #[serde(skip)]
+    pub discounted: usize,
+}
+
+/// One two-sided test of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branch {
+    /// Where it stands.
+    pub line: u32,
+    /// The construct that it comes from.
+    pub kind: TestKind,
+    /// Its source, on one line.
+    pub text: String,
+    /// Its true and its false side, in words.
+    pub outcomes: [String; 2],
+    /// The change that is being judged has added it.
+    pub is_new: bool,
+}
+
+impl Branch {
+    /// The tests of `function`, which was read with [`Wants::Words`](cfgtest_syntax::Wants::Words), by line.
+    pub fn all(function: &Function) -> Vec<Self> {
+        let nodes = function.details.iter().flat_map(|details| &details.nodes);
+        let tests = nodes.zip(&function.kinds).filter_map(|(node, kind)| {
+            let NodeKind::Test(kind) = *kind else { return None };
+            let text = node.text.lines().next_back().unwrap_or_default().to_owned();
+            Some(Self { line: node.line, kind, text, outcomes: node.outcomes.clone()?, is_new: false })
+        });
+        let mut branches: Vec<_> = tests.collect();
+        branches.sort_by_key(|branch| branch.line);
+        branches
+    }
+}
+
+fn serialize_rule<S: Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(rule.id)
+}
+
+fn serialize_before<S: Serializer>(before: &Option<Count>, serializer: S) -> Result<S::Ok, S::Error> {
+    match before {
+        Some(count) => serialize_count(count, serializer),
+        None => serializer.serialize_none(),
+    }
 }
