@@ -62,7 +62,7 @@ impl Markup for Markdown {
 
 /// Those of a label, a path, its words and a remark that `layout` has.
 fn path_columns<T>(layout: &PathLayout, all: [T; 4]) -> impl Iterator<Item = T> {
-    let is_shown = [true, layout.path_width > 0, layout.has_words, layout.remarks.is_some()];
+    let is_shown = [true, layout.path_width > 0, layout.words_width.is_some(), layout.remarks.is_some()];
     all.into_iter().zip(is_shown).filter_map(|(column, is_shown)| is_shown.then_some(column))
 }
 

@@ -7,14 +7,15 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::document::page::{Cell, Depth, Markup, PathLayout, PathRow, Table};
 use crate::palette::Tone;
+use crate::words::THEN;
 use crate::{Palette, Report, document, printable};
 
 /// Paths are wrapped at this column. It is fixed, so that the same input gives the same bytes everywhere.
 const PAGE_WIDTH: usize = 110;
-/// If paths are wider than this, their words stand below them and not beside them.
-const WIDEST_PATH_BESIDE_WORDS: usize = 32;
+/// Words stand beside paths that are no wider than the first of these, and below those wider than the second.
+const PATH_WIDTHS: [usize; 2] = [16, 40];
 /// A wider cell pushes the rest of its own row along, and leaves the other rows be.
-const WIDEST_COLUMN: usize = 52;
+const WIDEST_COLUMN: usize = 64;
 const WIDEST_NUMBER: usize = 28;
 const INDENT: &str = "  ";
 const GUTTER: usize = 2;
@@ -77,7 +78,7 @@ impl Markup for Text {
         self.push_all(out, row.tone, &[row.prefix, number]);
         pad(out, layout.label_width.saturating_sub(row.prefix.len() + number.len()) + GUTTER);
         let mut line = Line::starting_at(INDENT.len() + layout.label_width + GUTTER);
-        if layout.path_width > WIDEST_PATH_BESIDE_WORDS {
+        if is_stacked(layout) {
             line.push_nodes(out, row.path);
             // Whatever follows starts a line of its own.
             line.column = PAGE_WIDTH;
@@ -202,6 +203,14 @@ impl Line {
         self.make_room(out, text.len(), 1);
         out.push_str(text);
     }
+}
+
+/// Whether the words of a path stand below it, since an outcome would not fit beside it.
+fn is_stacked(layout: &PathLayout) -> bool {
+    let Some(words_width) = layout.words_width else { return layout.path_width > PAGE_WIDTH / 2 };
+    let beside =
+        INDENT.len() + layout.label_width + layout.path_width + words_width + THEN.len() + 2 * GUTTER;
+    layout.path_width > PATH_WIDTHS[usize::from(beside <= PAGE_WIDTH)]
 }
 
 fn indent(depth: Depth) -> &'static str {

@@ -12,7 +12,7 @@ use crate::printable;
 /// What stands between two outcomes of a path.
 pub(crate) const THEN: &str = ", then ";
 /// The most characters of a statement that are quoted to say where a path starts or ends.
-const QUOTED: usize = 48;
+const QUOTED: usize = 56;
 
 /// Tells a function's paths so that a reader can write a test without looking at the graph.
 ///
@@ -70,6 +70,18 @@ impl<'a> Words<'a> {
         Some(self.placed(from, outcomes[usize::from(side == Side::False)].as_str().into()))
     }
 
+    /// The length in bytes of the longest outcome.
+    pub(crate) fn longest_outcome(&self) -> usize {
+        self.details
+            .nodes
+            .iter()
+            .filter_map(|node| node.outcomes.as_ref())
+            .flatten()
+            .map(String::len)
+            .max()
+            .unwrap_or(0)
+    }
+
     /// One row of the truth table of the decision at this index: `a is true and b is false`.
     pub fn evaluation(&self, decision: usize, evaluation: &Evaluation) -> String {
         let conditions = self.details.decision_sources[decision].conditions.iter();
@@ -84,7 +96,7 @@ impl<'a> Words<'a> {
         let name = &self.details.variables[anomaly.variable.0 as usize].name;
         let (was, then, tail) = match anomaly.kind {
             AnomalyKind::DefinedTwice => ("set", "set again", " before any use"),
-            AnomalyKind::DefinedUnused if anomaly.second.is_none() => ("set", "never used", ""),
+            AnomalyKind::DefinedUnused if anomaly.second.is_none() => ("set", "not used", ""),
             AnomalyKind::DefinedUnused => ("set", "dropped", " before any use"),
             AnomalyKind::DefinedAfterKill => ("dropped", "set again", ""),
             AnomalyKind::KilledTwice => ("dropped", "dropped again", ""),
@@ -92,7 +104,7 @@ impl<'a> Words<'a> {
             AnomalyKind::UsedUndefined => ("declared", "used", " before it is set"),
         };
         let place = anomaly.second.map(|second| format!(" at line {}", second.line)).unwrap_or_default();
-        let paths = if anomaly.always { "" } else { ", on some paths" };
+        let paths = if anomaly.always { "" } else { " on some paths" };
         format!("{name}, {was} at line {}, is {then}{place}{tail}{paths}", anomaly.first.line)
     }
 
@@ -102,9 +114,16 @@ impl<'a> Words<'a> {
         let step = match self.kind(from) {
             // To say which arm matches is to say that those above it did not.
             NodeKind::Test(_) if self.tries_next_arm(from, to) && at + 2 < path.len() => None,
+            NodeKind::Test(_) if self.passes_last_arm(path, at) => {
+                self.outcome(from, to).map(|outcome| format!("{outcome}, nor an arm above it").into())
+            }
             NodeKind::Test(_) => self.outcome(from, to),
             // Two paths round a loop can differ only in where they start.
             NodeKind::Block if at == 0 && path.len() > 2 => Some(self.visit(from, last_line).into()),
+            // A round trip differs from its own start only in coming back.
+            NodeKind::Block if at > 0 && at + 2 == path.len() && to == path[0] => {
+                Some(format!("back to line {}", self.details.nodes[to.index()].line).into())
+            }
             _ => None,
         };
         if let Some(step) = step {
@@ -136,6 +155,12 @@ impl<'a> Words<'a> {
             && self.kind(to) == NodeKind::Test(TestKind::LaterArm)
     }
 
+    /// Whether the arm at `at` does not match, and those before it on `path` went untold.
+    fn passes_last_arm(&self, path: &[NodeId], at: usize) -> bool {
+        let side = self.function.graph.edge(path[at], path[at + 1]).and_then(|edge| edge.when);
+        at > 0 && self.tries_next_arm(path[at - 1], path[at]) && side == Some(Side::False)
+    }
+
     /// Says that control comes to `node`, quoting the line of it that `pick` chooses.
     fn visit(&self, node: NodeId, pick: fn(&str) -> &str) -> String {
         let source = &self.details.nodes[node.index()];
@@ -144,8 +169,8 @@ impl<'a> Words<'a> {
             NodeKind::Entry => "the call starts".to_owned(),
             NodeKind::Exit => "the call ends".to_owned(),
             NodeKind::Block if quote.is_empty() => format!("the empty branch at line {} runs", source.line),
-            NodeKind::Block => self.placed(node, format!("{quote} runs").into()).into_owned(),
-            NodeKind::Test(_) => self.placed(node, format!("{quote} is tested").into()).into_owned(),
+            NodeKind::Block => self.placed(node, format!("`{quote}` runs").into()).into_owned(),
+            NodeKind::Test(_) => self.placed(node, format!("`{quote}` is tested").into()).into_owned(),
         }
     }
 
@@ -156,8 +181,7 @@ impl<'a> Words<'a> {
 
     fn def_use(&self, pair: &DefUse) -> String {
         let name = &self.details.variables[pair.variable.0 as usize].name;
-        let example = if pair.demand == Demand::AnyUse { "used anywhere, such as" } else { "used" };
-        let mut text = format!("{name}, set at line {}, {example} ", pair.def_line);
+        let mut text = format!("{name}, set at line {}, used ", pair.def_line);
         let user = &self.details.nodes[pair.used.index()];
         let names_it =
             |line: &&str| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
@@ -168,8 +192,12 @@ impl<'a> Words<'a> {
             text.push_str(if side == Side::True { "(true) " } else { "(false) " });
         }
         let _ = write!(text, "at line {}", pair.use_line);
-        if pair.demand == Demand::ThisPath {
-            self.push_route(&mut text, &pair.path[..pair.path.len() - usize::from(pair.to.is_some())]);
+        match pair.demand {
+            Demand::AnyUse => text.push_str(", or by anything else"),
+            Demand::ThisUse => {}
+            Demand::ThisPath => {
+                self.push_route(&mut text, &pair.path[..pair.path.len() - usize::from(pair.to.is_some())]);
+            }
         }
         text
     }
@@ -203,11 +231,13 @@ fn last_line(text: &str) -> &str {
     text.lines().next_back().unwrap_or_default()
 }
 
-/// `text`, cut to at most `most` characters with a closing `…`.
+/// `text` in at most `most` characters. The middle goes, since the end often tells two lines apart.
 pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
-    let mut starts = text.char_indices().map(|(at, _)| at).skip(most - 1);
-    match (starts.next(), starts.next()) {
-        (Some(cut), Some(_)) => format!("{}…", text[..cut].trim_end()).into(),
-        _ => text.into(),
+    if text.chars().nth(most).is_none() {
+        return text.into();
     }
+    let tail = most * 2 / 5;
+    let head_end = text.char_indices().nth(most - tail - 1).map_or(0, |(at, _)| at);
+    let tail_start = text.char_indices().nth_back(tail - 1).map_or(text.len(), |(at, _)| at);
+    format!("{}…{}", &text[..head_end], &text[tail_start..]).into()
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use cfgtest_graph::Criterion;
 
 use super::page::{Cell, Depth, Page, Table};
-use super::{NAMED, arguments_for, counted, place};
+use super::{NAMED, arguments_for, counted, more, place};
 use crate::palette::Tone;
 use crate::{Entry, Measurement, Order, Report, Tally, Totals};
 
@@ -129,8 +129,6 @@ fn unmeasured(page: &mut Page<'_>, report: &Report) {
             ]
         });
         page.table(Depth::Section, &Table { header: vec![Cell::default(); 3], rows: rows.collect() });
-        if let Some(rest @ 1..) = entries.len().checked_sub(most) {
-            page.line(Depth::Section, Tone::Faint, format!("… and {rest} more; `--limit 0` lists all."));
-        }
+        more(page, entries.len(), most, "--limit 0");
     }
 }

@@ -3,17 +3,21 @@
 use std::io;
 
 use cfgtest_graph::{Criterion, NodeId};
-use cfgtest_syntax::Details;
+use cfgtest_syntax::{Details, FunctionKind};
 
 use super::coverage::has_missed;
 use super::page::{Cell, Depth, Page, Table};
 use super::paths::PathWriter;
-use super::{NAMED, counted, graph, place, requirements, some_of};
+use super::{NAMED, counted, graph, more, place, requirements, some_of};
 use crate::palette::Tone;
 use crate::{Entry, Generated, Kind, Measurement, Report, Source};
 
 pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::Result<()> {
     page.title(&entry.path, &if entry.kind == Kind::Graph { entry.file.to_string() } else { place(entry) });
+    if let Some(line) = in_one_line(entry) {
+        page.line(Depth::Section, Tone::Plain, line);
+        return Ok(());
+    }
     let rows = facts(entry)
         .into_iter()
         .map(|(name, fact)| vec![Cell::text(name).toned(Tone::Faint), Cell::text(fact)]);
@@ -38,6 +42,19 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::
     }
     entry.generated.iter().for_each(|found| generated(page, found));
     Ok(())
+}
+
+/// All there is to say of a closure with no branch. A function can hold dozens of them.
+fn in_one_line(entry: &Entry) -> Option<&'static str> {
+    let is_part = matches!(entry.kind, Kind::Rust(FunctionKind::Closure | FunctionKind::Async));
+    let has_decisions = entry.source.as_ref()?.details().is_some_and(|details| !details.decisions.is_empty());
+    match entry.measurement.as_deref() {
+        _ if !is_part || has_decisions || entry.complexity.value() > 1 => None,
+        None => Some("complexity 1: any call covers its one path"),
+        Some(Measurement::Measured(_)) if has_missed(entry) => Some("complexity 1: its one path is missed"),
+        Some(Measurement::Measured(_)) => Some("complexity 1: its one path is covered"),
+        Some(Measurement::Unmeasured { .. }) => None,
+    }
 }
 
 type Facts = Vec<(&'static str, String)>;
@@ -105,14 +122,13 @@ fn anomalies(page: &mut Page<'_>, source: &Source, limit: usize) {
     if anomalies.is_empty() {
         return page.heading("Anomalies", "none");
     }
-    page.heading("Anomalies", &anomalies.len().to_string());
+    let always = anomalies.iter().filter(|anomaly| anomaly.always).count();
+    page.heading("Anomalies", &format!("{always} on every path, {} on some", anomalies.len() - always));
     let rows = anomalies.iter().take(limit).map(|anomaly| {
         vec![Cell::text(anomaly.kind.code()).toned(Tone::Warning), Cell::code(words.anomaly(anomaly))]
     });
     page.table(Depth::Section, &Table { header: vec![Cell::default(); 2], rows: rows.collect() });
-    if let Some(rest @ 1..) = anomalies.len().checked_sub(limit) {
-        page.line(Depth::Section, Tone::Faint, format!("… and {rest} more; `--limit 0` lists all."));
-    }
+    more(page, anomalies.len(), limit, "--limit 0");
 }
 
 fn generated(page: &mut Page<'_>, generated: &Generated) {

@@ -4,13 +4,13 @@ use cfgtest_graph::{NodeId, Side};
 use cfgtest_syntax::{Details, Function, NodeKind};
 
 use super::page::{Cell, Depth, Page, Table};
-use super::{counted, some_of};
+use super::{counted, more, some_of};
 use crate::palette::Tone;
 use crate::words::{kind_name, shortened};
 use crate::{Entry, Ran, Source};
 
 /// Paths refer to these rows, so a low limit does not cut them short.
-const ROWS_AT_ANY_LIMIT: usize = 120;
+const ROWS_AT_ANY_LIMIT: usize = 200;
 const LINES_OF_A_BLOCK: usize = 3;
 const CODE_WIDTH: usize = 64;
 const NAMES_IN_A_CELL: usize = 20;
@@ -43,13 +43,7 @@ pub(super) fn write(page: &mut Page<'_>, entry: &Entry, source: &Source, limit: 
         }
     };
     page.table(Depth::Section, &table);
-    if let Some(rest @ 1..) = graph.node_count().checked_sub(most) {
-        page.line(
-            Depth::Section,
-            Tone::Faint,
-            format!("… and {}; `--limit 0` lists all.", counted(rest, "more node")),
-        );
-    }
+    more(page, graph.node_count(), most, "--limit 0");
 }
 
 /// The names of the first of `nodes`, and how many more there are.
@@ -75,7 +69,8 @@ fn code_rows<'a>(
     node: NodeId,
 ) -> Vec<Vec<Cell<'a>>> {
     let (source, kind) = (&details.nodes[node.index()], function.kinds[node.index()]);
-    let mut code: Vec<_> = source.text.lines().map(|line| Cell::code(shortened(line, CODE_WIDTH))).collect();
+    let text = if matches!(kind, NodeKind::Entry | NodeKind::Exit) { "" } else { &source.text };
+    let mut code: Vec<_> = text.lines().map(|line| Cell::code(shortened(line, CODE_WIDTH))).collect();
     if code.len() > LINES_OF_A_BLOCK {
         // The last statement is the one that jumps, or gives the value.
         let left_out = Cell::text(format!("… {} more", code.len() - 2)).toned(Tone::Faint);

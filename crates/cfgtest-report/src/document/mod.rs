@@ -25,7 +25,10 @@ pub(crate) fn write(report: &Report, markup: &dyn Markup, out: &mut dyn Write) -
     if in_full {
         write_each(&report.ranked(Order::Place), &report.request, out, |index, entry, out| {
             Page::write(markup, out, |page| {
-                (0..index.min(1) * 2).for_each(|_| page.gap());
+                if index > 0 {
+                    page.gap();
+                    page.gap();
+                }
                 function::write(page, report, entry)
             })
         })?;
@@ -47,26 +50,41 @@ pub(crate) fn write(report: &Report, markup: &dyn Markup, out: &mut dyn Write) -
 fn closing_notes(page: &mut Page<'_>, report: &Report) {
     if !report.opaque.is_empty() {
         page.gap();
-        let calls = counted(report.opaque.len(), "macro call");
-        page.line(
-            Depth::Top,
-            Tone::Warning,
-            format!("{calls} could not be read as items, and may hide functions:"),
-        );
-        for opaque in report.opaque.iter().take(NAMED) {
-            page.line(
-                Depth::Section,
-                Tone::Plain,
-                format!("`{}!` at {}:{}", opaque.name, opaque.file, opaque.line),
-            );
-        }
-        if let Some(rest @ 1..) = report.opaque.len().checked_sub(NAMED) {
-            page.line(Depth::Section, Tone::Faint, format!("… and {rest} more; `--format json` lists all."));
-        }
+        opaque_macros(page, report);
     }
     for note in &report.notes {
         page.gap();
         page.line(Depth::Top, Tone::Warning, note);
+    }
+}
+
+fn opaque_macros(page: &mut Page<'_>, report: &Report) {
+    let calls = format!(
+        "{} could not be read as items, and may hide functions",
+        counted(report.opaque.len(), "macro call")
+    );
+    if report.request.detailed {
+        return page.line(Depth::Top, Tone::Faint, format!("{calls}; `--format json` says where."));
+    }
+    page.line(Depth::Top, Tone::Warning, format!("{calls}:"));
+    for opaque in report.opaque.iter().take(NAMED) {
+        page.line(
+            Depth::Section,
+            Tone::Plain,
+            format!("`{}!` at {}:{}", opaque.name, opaque.file, opaque.line),
+        );
+    }
+    more(page, report.opaque.len(), NAMED, "--format json");
+}
+
+/// Says how many of `total` are past the first `shown`, if any, and which `option` lists them.
+fn more(page: &mut Page<'_>, total: usize, shown: usize, option: &str) {
+    if total > shown {
+        page.line(
+            Depth::Section,
+            Tone::Faint,
+            format!("… and {} more; `{option}` lists all.", total - shown),
+        );
     }
 }
 

@@ -144,7 +144,8 @@ pub(crate) struct PathLayout {
     pub label_width: usize,
     /// The width of the widest of the first paths, or 0 if the rows have no path.
     pub path_width: usize,
-    pub has_words: bool,
+    /// The width of the longest outcome, if the rows have words.
+    pub words_width: Option<usize>,
     /// The heading of the remarks, if the rows can have any.
     pub remarks: Option<&'static str>,
 }

@@ -9,6 +9,7 @@ use super::page::{Page, PathLayout, PathRow};
 use super::some_of;
 use crate::palette::Tone;
 use crate::path_text::PathText;
+use crate::words::THEN;
 use crate::{Entry, Listed, Listing, Source, Verdict, Words, printable};
 
 /// How many requirements are looked at to choose the width of the columns.
@@ -77,7 +78,7 @@ impl<'a> PathWriter<'a> {
         let layout = PathLayout {
             label_width: 1 + plan.len().to_string().len(),
             path_width,
-            has_words: self.words.is_some(),
+            words_width: self.words.as_ref().map(Words::longest_outcome),
             remarks: Some("tours"),
         };
         page.paths(&layout);
@@ -107,7 +108,7 @@ impl<'a> PathWriter<'a> {
         PathLayout {
             label_width: listing.label_prefix().len() + digits,
             path_width,
-            has_words: self.words.is_some(),
+            words_width: self.words.as_ref().map(Words::longest_outcome),
             remarks,
         }
     }
@@ -135,7 +136,9 @@ impl<'a> PathWriter<'a> {
         }
         let told = told.unwrap_or_else(|| words.straight(path));
         let words = printable(&told);
-        let breaks: Vec<usize> = words.match_indices(", ").map(|(at, _)| at).collect();
+        let is_break =
+            |&at: &usize| [THEN, ", after ", ", or by "].iter().any(|joint| words[at..].starts_with(joint));
+        let breaks: Vec<usize> = words.match_indices(", ").map(|(at, _)| at).filter(is_break).collect();
         page.path_row(layout, &PathRow { words: &words, breaks: &breaks, ..row })
     }
 

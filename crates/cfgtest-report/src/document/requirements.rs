@@ -95,7 +95,11 @@ fn test_paths(
     toured: &str,
 ) -> io::Result<()> {
     if listed.len > 0 && listed.all_whole {
-        let subject = if listing.covered.is_some() { "Each one left" } else { "Each" };
+        let subject = match listing.covered {
+            _ if listed.truncated => "Each one listed",
+            Some(_) => "Each one left",
+            None => "Each",
+        };
         page.line(Depth::Section, Tone::Faint, format!("{subject} is a whole test path."));
         return Ok(());
     }

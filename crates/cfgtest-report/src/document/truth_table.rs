@@ -108,7 +108,7 @@ impl TruthTable {
             page.table(Depth::Section, &Table { header: vec![Cell::default(); 2], rows: rows.collect() });
         }
         let mut header: Vec<_> = columns.iter().map(|&index| Cell::code(name(index))).collect();
-        let has_pairs = self.rows.iter().any(|row| !row.pair_for.is_empty());
+        let has_pairs = conditions.len() > 1 && self.rows.iter().any(|row| !row.pair_for.is_empty());
         let has_ran = self.rows.iter().any(|row| row.ran.is_some());
         header.push(Cell::text("outcome"));
         header.extend(has_pairs.then(|| Cell::text("in the pair for")));
@@ -127,7 +127,7 @@ impl Row {
         let mut cells: Vec<_> =
             columns.iter().map(|&index| letter(self.evaluation.values[index], ["T", "F"])).collect();
         cells.push(letter(self.evaluation.outcome, ["true", "false"]));
-        if !self.pair_for.is_empty() {
+        if !self.pair_for.is_empty() && self.evaluation.values.len() > 1 {
             cells.push(Cell::code(some_of(self.pair_for.iter().map(|&index| name(index)), 8, ", ")));
         }
         let verdict = |ran| {

@@ -94,16 +94,15 @@ impl Problem {
     /// As [`render`](Self::render), followed by `footers`: each a word such as `help`, and its text.
     pub(crate) fn render_with(&self, footers: &[(&str, String)], palette: Palette) -> String {
         let file = printable(&self.file);
-        let group = match self.place {
-            None => Group::with_title(Level::ERROR.primary_title(format!("{file}: {}", self.message))),
-            Some(Place { line, column }) => {
-                // The place is given apart, since a column counted in a shortened line would be wrong.
-                let origin = Origin::path(file).line(line as usize).char_column(column as usize);
-                let snippet = self.excerpt.as_ref().map(|Excerpt { text, fault: (start, end) }| {
-                    let mark = AnnotationKind::Primary.span(*start..*end);
-                    Snippet::source(text).line_start(line as usize).annotation(mark)
-                });
-                Level::ERROR.primary_title(&self.message).element(origin).elements(snippet)
+        let title = Level::ERROR.primary_title(&self.message);
+        let group = match (self.place, &self.excerpt) {
+            (None, _) => Group::with_title(Level::ERROR.primary_title(format!("{file}: {}", self.message))),
+            (Some(Place { line, column }), None) => {
+                title.element(Origin::path(&*file).line(line as usize).char_column(column as usize))
+            }
+            (Some(place), Some(Excerpt { text, fault: (start, end) })) => {
+                let snippet = Snippet::source(text).path(&*file).line_start(place.line as usize);
+                title.element(snippet.annotation(AnnotationKind::Primary.span(*start..*end)))
             }
         };
         let footers = footers.iter().map(|(name, text)| {
@@ -111,7 +110,13 @@ impl Problem {
             Level::NOTE.with_name(*name).message(lines.join("\n"))
         });
         let renderer = if palette == Palette::PLAIN { Renderer::plain() } else { Renderer::styled() };
-        renderer.render(&[group.elements(footers)])
+        let rendered = renderer.render(&[group.elements(footers)]);
+        let Some((Place { line, column }, excerpt)) = self.place.zip(self.excerpt.as_ref()) else {
+            return rendered;
+        };
+        // The renderer counts columns in the excerpt, which may start inside a long line.
+        let counted = excerpt.text[..excerpt.fault.0].chars().count() + 1;
+        rendered.replacen(&format!("{file}:{line}:{counted}"), &format!("{file}:{line}:{column}"), 1)
     }
 }
 
