@@ -54,7 +54,8 @@ fn a_violation_reads_like_a_diagnostic() {
                   line 6  +1  n > 9  (new)
 
         3 functions checked, 0 skipped: 1 violation
-    "#]].assert_eq(&changed().check(&["--since=HEAD"]).exits(1).stdout);
+    "#]]
+    .assert_eq(&changed().check(&["--since=HEAD"]).exits(1).stdout);
 }
 
 #[test]
@@ -79,7 +80,8 @@ fn the_comment_has_numbers_before_and_after_and_the_new_branches() {
           - line 15: `n | 1 < 0 is true`, and `n | 1 < 0 is false`
 
         <sub>3 functions checked, 0 skipped.</sub>
-    "#]].assert_eq(&output(&changed(), &["--since=HEAD", "--format=markdown"]));
+    "#]]
+    .assert_eq(&output(&changed(), &["--since=HEAD", "--format=markdown"]));
 }
 
 #[test]

@@ -18,14 +18,17 @@ use crate::status::Status;
 
 const EXAMPLES: &str = "\
 Examples:
-  cfgtest                                       Complexity and prime paths of every function below here
-  cfgtest src --top 10                          The ten most complex functions
-  cfgtest src/lib.rs --fn gcd                   The graph of gcd, and the paths that its tests must run
-  cfgtest --fn gcd --criterion mcdc,all-uses    Its truth tables and def-use pairs
-  cfgtest --fn gcd --format svg -o gcd.svg      A picture of its graph
-  cfgtest --graph door.txt --tests walks.txt    What some test paths tour in a graph of your own
+  cfgtest                                    Every function below here
+  cfgtest src --top 10                       The ten most complex
+  cfgtest src/lib.rs --fn gcd                The paths that tests must run
+  cfgtest --fn gcd --criterion mcdc          Truth tables
+  cfgtest --fn gcd --format svg -o gcd.svg   A picture of the graph
+  cfgtest --graph door.txt --tests runs.txt  What tests tour in your own graph
 
-Exit status: 0 if all is well, 1 if a gate or a test failed, 2 if something could not be read or the call was wrong.";
+Exit status:
+  0  All is well
+  1  A gate or a test failed
+  2  Something could not be read, or the call was wrong";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -75,7 +75,6 @@ fn criterion_parser() -> impl TypedValueParser<Value = Criterion> {
 pub struct Ranking {
     /// The order of functions
     #[arg(long, value_enum, value_name = "KEY", help_heading = "Output")]
-    #[arg(num_args = 0..=1, default_missing_value = "worst")]
     sort: Option<SortKey>,
 
     /// Show only the N worst functions
