@@ -48,6 +48,7 @@ impl Probe {
     /// What this probe shows alone.
     fn own_walk(&self) -> Path {
         match &self.meaning {
+            Meaning::Entry => vec![NodeId(0), self.landing],
             Meaning::Left(node) => vec![*node, self.landing],
             Meaning::Arrival { into, or_break: false, .. } if into.len() == 1 => {
                 vec![into[0].0, self.landing]

@@ -65,7 +65,11 @@ impl<'a> Planner<'a> {
         let plan = Plan {
             key,
             probes: vec![
-                Probe { code: Code::ENTRY, meaning: Meaning::Entry, landing: NodeId(0) },
+                Probe {
+                    code: Code::ENTRY,
+                    meaning: Meaning::Entry,
+                    landing: function.graph.successors(NodeId(0))[0],
+                },
                 Probe { code: Code::EXIT, meaning: Meaning::Exit, landing: NodeId(node_count as u32 - 1) },
             ],
             edits: Edits::default(),

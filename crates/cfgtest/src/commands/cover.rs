@@ -1,15 +1,134 @@
-//! The `cover` command.
+//! The `cover` command: runs the tests with probes, and reports which requirements they covered.
 
+mod annotations;
+mod format;
+pub(super) mod judging;
+mod marks;
+pub(super) mod runs;
+pub(super) mod sources;
+mod thresholds;
+
+use std::path::PathBuf;
+
+use cfgtest_cover::build::CargoArgs;
+pub use cfgtest_cover::build::run_as_wrapper as as_rustc_wrapper;
+use cfgtest_graph::Criterion;
+use cfgtest_project::{Comparison, Project};
+use cfgtest_report::Request;
+
+use self::format::CoverFormat;
+use self::runs::Storage;
+use self::sources::{Choice, Sources};
+use self::thresholds::Threshold;
+use super::listing::{ListingOptions, Ranking};
+use super::output::{Output, warn};
+use super::select::Selection;
 use crate::status::Status;
 
-#[derive(Debug, clap::Args)]
-pub struct Args {}
+const EXAMPLES: &str = "\
+Examples:
+  cfgtest cover                                      Edges and prime paths of every function, worst first
+  cfgtest cover --fn parse                           What the tests miss in parse
+  cfgtest cover --last --criterion mcdc              Another view of the last run, without running again
+  cfgtest cover --since main --fail-under 90         Judge what a branch has changed
+  cfgtest cover --format lcov -o lcov.info -- --workspace --all-features";
 
-pub fn run(_args: &Args) -> anyhow::Result<Status> {
-    anyhow::bail!("`cover` is not built yet")
+/// Run the tests, and show which paths they took
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The files or folders to measure [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    selection: Selection,
+
+    #[command(flatten)]
+    listing: ListingOptions,
+
+    /// Leave out the paths that the `[[infeasible]]` tables of FILE name
+    #[arg(long, value_name = "FILE")]
+    infeasible: Option<PathBuf>,
+
+    /// Run the tests with cargo-nextest
+    #[arg(long, conflicts_with_all = ["load", "last"])]
+    nextest: bool,
+
+    /// Fail if less than PERCENT of the edges, or of the criterion's requirements, are covered
+    #[arg(long, value_name = "[CRITERION=]PERCENT", help_heading = "For CI")]
+    fail_under: Vec<Threshold>,
+
+    /// Judge only requirements through lines that have changed since the merge base with REV
+    #[arg(long, value_name = "REV", help_heading = "For CI")]
+    since: Option<String>,
+
+    #[command(flatten)]
+    storage: Storage,
+
+    /// What to write
+    #[arg(long, value_name = "F", default_value = "text", help_heading = "Output")]
+    format: CoverFormat,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    ranking: Ranking,
+
+    /// Arguments for cargo test
+    #[arg(last = true, value_name = "ARGS", conflicts_with_all = ["load", "last"])]
+    cargo: Vec<String>,
 }
 
-/// Runs as cargo's rustc wrapper, if that is how the program was called.
-pub fn as_rustc_wrapper() -> Option<std::process::ExitCode> {
-    cfgtest_cover::build::run_as_wrapper()
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let request = args.request()?;
+    let project = Project::discover()?;
+    let comparison = args.since.as_deref().map(|since| Comparison { since: Some(since), staged: false });
+    let changes = comparison.map(|comparison| project.changes(comparison)).transpose()?;
+    let cargo = CargoArgs { nextest: args.nextest, args: args.cargo.clone() };
+    let choice =
+        Choice { paths: &args.paths, selection: &args.selection, infeasible: args.infeasible.as_deref() };
+    let sources = Sources::read(&project, &choice, &cargo)?;
+    let inputs = sources.files.iter().map(|file| &*file.source.path);
+    args.output.spare(inputs.chain(args.storage.inputs()).chain(choice.infeasible))?;
+
+    let mut run = args.storage.obtain(&sources, &cargo, &request.criteria)?;
+    let results = judging::take_results(&sources, &mut run)?;
+    let is_measured = results.iter().flatten().any(Result::is_ok);
+    let mut report = judging::report(&sources, results, request, changes.as_ref());
+    report.notes.extend(runs::notes(&sources, &run));
+    let verdict = thresholds::judge(&args.fail_under, &report, is_measured);
+
+    let mut asked = args.listing.asked.clone();
+    asked.extend(args.fail_under.iter().map(|threshold| threshold.criterion));
+    let context =
+        annotations::Context { project: &project, changes: changes.as_ref(), asked, status: verdict.status };
+    args.format.write(&report, &args.output, &context)?;
+    if !args.format.shows_notes() {
+        report.notes.iter().for_each(warn);
+    }
+    verdict.show();
+    let tests = if run.passed { Status::Fine } else { Status::Failed };
+    Ok(verdict.status.max(tests).max(if report.errors.is_empty() { Status::Fine } else { Status::Error }))
+}
+
+impl Args {
+    fn request(&self) -> anyhow::Result<Request> {
+        let mut request = self.listing.request(self.format.default_limit());
+        request.detailed = !self.selection.is_everything() || self.format.draws_graphs();
+        let judged = self.fail_under.iter().map(|threshold| threshold.criterion);
+        for criterion in judged.chain(self.format.criterion()) {
+            if !request.criteria.contains(&criterion) {
+                request.criteria.push(criterion);
+            }
+        }
+        anyhow::ensure!(
+            !request.criteria.contains(&Criterion::Specified),
+            "`specified` needs a file of paths, which `cover` does not take"
+        );
+        // A missed edge explains the missed paths through it.
+        request.criteria.sort_by_key(|&criterion| !matches!(criterion, Criterion::Node | Criterion::Edge));
+        Ok(self.ranking.applied_to(request))
+    }
 }
