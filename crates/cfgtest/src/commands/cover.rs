@@ -12,7 +12,6 @@ use std::path::PathBuf;
 
 use cfgtest_cover::build::CargoArgs;
 pub use cfgtest_cover::build::run_as_wrapper as as_rustc_wrapper;
-use cfgtest_graph::Criterion;
 use cfgtest_project::{Comparison, Project};
 use cfgtest_report::Request;
 
@@ -123,12 +122,6 @@ impl Args {
                 request.criteria.push(criterion);
             }
         }
-        anyhow::ensure!(
-            !request.criteria.contains(&Criterion::Specified),
-            "`specified` needs a file of paths, which `cover` does not take"
-        );
-        // A missed edge explains the missed paths through it.
-        request.criteria.sort_by_key(|&criterion| !matches!(criterion, Criterion::Node | Criterion::Edge));
-        Ok(self.ranking.applied_to(request))
+        judging::measurable(self.ranking.applied_to(request))
     }
 }

@@ -16,6 +16,17 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRef
 use super::marks::Placed;
 use super::sources::{File, Sources};
 
+/// `request` with its criteria in the order in which to show them, if all can be measured.
+pub fn measurable(mut request: Request) -> anyhow::Result<Request> {
+    anyhow::ensure!(
+        !request.criteria.contains(&Criterion::Specified),
+        "`specified` needs a file of paths, which `cover` does not take"
+    );
+    // A missed edge explains the missed paths through it.
+    request.criteria.sort_by_key(|&criterion| !matches!(criterion, Criterion::Node | Criterion::Edge));
+    Ok(request)
+}
+
 /// What became of each function of each file of `sources`.
 pub fn take_results(sources: &Sources, run: &mut Run) -> anyhow::Result<Vec<Vec<FunctionRun>>> {
     let of_file =
