@@ -32,10 +32,12 @@ impl<'a> Words<'a> {
         let mut has_twin = vec![false; details.nodes.len()];
         let mut first_to_say = HashMap::new();
         for (index, node) in details.nodes.iter().enumerate() {
-            let says = node.outcomes.as_ref().map_or(last_line(&node.text), |[when_true, _]| when_true);
-            let first: usize = *first_to_say.entry(says).or_insert(index);
-            if details.nodes[first].line != node.line {
-                (has_twin[first], has_twin[index]) = (true, true);
+            let ends = [first_line(&node.text), last_line(&node.text)];
+            for says in node.outcomes.as_ref().map_or(ends, |[yes, no]| [yes, no]) {
+                let first: usize = *first_to_say.entry(says).or_insert(index);
+                if details.nodes[first].line != node.line {
+                    (has_twin[first], has_twin[index]) = (true, true);
+                }
             }
         }
         Some(Self { function, details, has_twin })
@@ -112,16 +114,10 @@ impl<'a> Words<'a> {
     pub(crate) fn push_step(&self, text: &mut String, path: &[NodeId], at: usize) {
         let Some(&[from, to]) = path.get(at..at + 2) else { return };
         let step = match self.kind(from) {
-            // To say which arm matches is to say that those above it did not.
-            NodeKind::Test(_) if self.tries_next_arm(from, to) && at + 2 < path.len() => None,
-            NodeKind::Test(_) if self.passes_last_arm(path, at) => {
-                self.outcome(from, to).map(|outcome| format!("{outcome}, nor an arm above it").into())
-            }
-            NodeKind::Test(_) => self.outcome(from, to),
-            // Two paths round a loop can differ only in where they start.
+            NodeKind::Test(_) => self.test_step(path, at),
+            // Two paths round a loop can differ only in where they start, or in coming back there.
             NodeKind::Block if at == 0 && path.len() > 2 => Some(self.visit(from, last_line).into()),
-            // A round trip differs from its own start only in coming back.
-            NodeKind::Block if at > 0 && at + 2 == path.len() && to == path[0] => {
+            NodeKind::Block if at > 0 && path[at + 1..] == path[..1] => {
                 Some(format!("back to line {}", self.details.nodes[to.index()].line).into())
             }
             _ => None,
@@ -155,10 +151,16 @@ impl<'a> Words<'a> {
             && self.kind(to) == NodeKind::Test(TestKind::LaterArm)
     }
 
-    /// Whether the arm at `at` does not match, and those before it on `path` went untold.
-    fn passes_last_arm(&self, path: &[NodeId], at: usize) -> bool {
-        let side = self.function.graph.edge(path[at], path[at + 1]).and_then(|edge| edge.when);
-        at > 0 && self.tries_next_arm(path[at - 1], path[at]) && side == Some(Side::False)
+    /// The outcome of the test at `at`. To say which arm matches is to say that those above it did not.
+    fn test_step(&self, path: &[NodeId], at: usize) -> Option<Cow<'a, str>> {
+        let (from, to) = (path[at], path[at + 1]);
+        if self.tries_next_arm(from, to) && at + 2 < path.len() {
+            return None;
+        }
+        let outcome = self.outcome(from, to)?;
+        let follows_untold_arms = at > 0 && self.tries_next_arm(path[at - 1], from);
+        let fails_too = follows_untold_arms && self.function.graph.edge(from, to)?.when == Some(Side::False);
+        Some(if fails_too { format!("{outcome}, nor an arm above it").into() } else { outcome })
     }
 
     /// Says that control comes to `node`, quoting the line of it that `pick` chooses.
