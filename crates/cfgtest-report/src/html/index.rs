@@ -60,7 +60,7 @@ struct Fraction {
 pub(super) struct Number(pub Count);
 
 impl<'a> Index<'a> {
-    pub fn of(report: &'a Report) -> Self {
+    pub fn of(report: &'a Report, entries: &[&'a Entry]) -> Self {
         let mut measured = Vec::new();
         for tally in
             report.functions.iter().filter_map(Entry::coverage).flat_map(|coverage| &coverage.tallies)
@@ -70,7 +70,9 @@ impl<'a> Index<'a> {
             }
         }
         let file =
-            |entries: &'a [Entry]| (&*entries[0].file, entries.iter().map(|e| row(e, &measured)).collect());
+            |entries: &[&'a Entry]| (&*entries[0].file, entries.iter().map(|e| row(e, &measured)).collect());
+        let (shown, all) = (entries.len(), report.functions.len());
+        let cut = (shown < all).then(|| format!("This page has only the top {shown} of {all} functions."));
         let opaque = report.opaque.iter().map(|call| {
             format!("{}:{}: `{}!` was not read, and may hide functions.", call.file, call.line, call.name)
         });
@@ -88,9 +90,9 @@ impl<'a> Index<'a> {
                 .map(|criterion| (criterion.name(), criterion.description()))
                 .collect(),
             totals: measured.iter().filter_map(|&criterion| total(report, criterion)).collect(),
-            files: report.functions.chunk_by(|a, b| a.file == b.file).map(file).collect(),
+            files: entries.chunk_by(|a, b| a.file == b.file).map(file).collect(),
             errors: errors.collect(),
-            notes: report.notes.iter().cloned().chain(opaque).collect(),
+            notes: report.notes.iter().cloned().chain(cut).chain(opaque).collect(),
         }
     }
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use self::detail::Detail;
 use self::index::Index;
-use crate::Report;
+use crate::{Order, Report};
 
 const HEAD: &str = include_str!("head.html");
 
@@ -61,8 +61,11 @@ const BATCH: usize = 2048;
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{HEAD}<style>\n{}</style>\n</head>\n<body>", STYLES.join("\n"))?;
     writeln!(out, "<noscript>This report needs JavaScript.</noscript>")?;
-    out.write_all(data(&Index::of(report))?.as_bytes())?;
-    for batch in report.functions.chunks(BATCH) {
+    let mut entries = report.ranked(if report.is_measured() { Order::Missed } else { Order::Complexity });
+    // The script sorts them. It takes them in the report's own order, which is that of their addresses.
+    entries.sort_unstable_by_key(|&entry| std::ptr::from_ref(entry));
+    out.write_all(data(&Index::of(report, &entries))?.as_bytes())?;
+    for batch in entries.chunks(BATCH) {
         let details = batch.par_iter().with_max_len(8).map(|entry| data(&Detail::of(report, entry)));
         for detail in details.collect::<io::Result<Vec<String>>>()? {
             out.write_all(detail.as_bytes())?;

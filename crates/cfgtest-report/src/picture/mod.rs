@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::layout::Layout;
 pub(crate) use self::scene::Scene;
-use crate::Report;
+use crate::{Order, Report};
 
 /// Writes the graphs of `report` for Graphviz.
 ///
@@ -43,5 +43,8 @@ pub fn write_svg(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn scenes(report: &Report) -> impl Iterator<Item = Scene> {
-    report.functions.iter().filter_map(|entry| Some(Scene::of(report, entry, entry.source.as_ref()?)))
+    report
+        .ranked(Order::Place)
+        .into_iter()
+        .filter_map(|entry| Some(Scene::of(report, entry, entry.source.as_ref()?)))
 }

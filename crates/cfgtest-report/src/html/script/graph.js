@@ -2,7 +2,7 @@
 
 /** A larger graph takes a browser seconds, so it is drawn only on request. */
 const MOST_NODES_DRAWN = 3000;
-const BASELINE = 18;
+const BASELINE = 20;
 const LINE_HEIGHT = 16;
 
 class GraphPane {

@@ -84,7 +84,7 @@ class SourcePane {
 
   #makeLine(number, nodes, content) {
     const [margin, sides] = [html("span.margin", {}), html("span.sides", {})];
-    const gutter = html("span.gutter", {}, margin, html("span.line-number", {}, String(number)));
+    const gutter = html("span.gutter", {}, html("span.line-number", {}, String(number)), margin);
     const element = html("div.line", { "data-line": number }, gutter, html("code", {}, content), sides);
     if (nodes.length) {
       element.classList.add("has-node");

@@ -1,6 +1,6 @@
 // Panning and zooming a picture. It scrolls natively, so wheels, touch and arrow keys work as they do anywhere.
 
-const ZOOM = { least: 0.02, legible: 0.7, opening: 1.3, most: 3, step: 1.25 };
+const ZOOM = { least: 0.02, legible: 0.7, opening: 1.4, most: 3, step: 1.25 };
 const VIEW_PADDING = 28;
 
 class Viewport {

@@ -5,7 +5,7 @@ use graphlay::{
     RankConstraint, Rect, Size,
 };
 
-use super::{Geometry, Route, label_size};
+use super::{Geometry, Route, labels};
 use crate::picture::scene::{Arrow, Role, Scene};
 
 /// graphlay's time grows faster than the graph, and past these sizes its drawing is no easier to read
@@ -20,14 +20,12 @@ pub(super) fn arrange(scene: &Scene, sizes: &[Size]) -> Option<Geometry> {
     let nodes = scene.figures.iter().zip(sizes).map(|(figure, &size)| node(figure.role, size)).collect();
     let graph = Graph { nodes, edges: scene.arrows.iter().map(edge).collect() };
     let layout = graphlay::layout(&graph, &options()).ok()?;
-    let route = |(route, edge): (graphlay::EdgeRoute, &Edge)| Route {
-        label: route.label_anchor.zip(edge.label_size).map(|(middle, size)| Rect::from_center(middle, size)),
-        points: route.points,
-    };
-    Some(Geometry {
+    let mut geometry = Geometry {
         boxes: layout.nodes.iter().map(|node| Rect::from_center(node.center, node.size)).collect(),
-        routes: layout.edges.into_iter().zip(&graph.edges).map(route).collect(),
-    })
+        routes: layout.edges.into_iter().map(|edge| Route { points: edge.points, label: None }).collect(),
+    };
+    labels::place(scene, &mut geometry);
+    Some(geometry)
 }
 
 fn node(role: Role, size: Size) -> Node {
@@ -45,7 +43,6 @@ fn edge(arrow: &Arrow) -> Edge {
     Edge {
         // The steps that follow the source's order make the straight line down the middle.
         weight: if arrow.to == arrow.from + 1 { 3.0 } else { 1.0 },
-        label_size: label_size(arrow),
         reverse_for_ranking: arrow.back && arrow.from != arrow.to,
         ..Edge::new(NodeId(arrow.from as u32), NodeId(arrow.to as u32))
     }
@@ -59,15 +56,12 @@ fn options() -> LayoutOptions {
     options.spacing.layer_gap = 38.0;
     options.spacing.node_gap = 36.0;
     options.spacing.stub = 14.0;
-    options.spacing.dummy_gap = 18.0;
-    options.spacing.port_gap = 14.0;
-    options.spacing.port_stroke_clear = 10.0;
+    options.spacing.dummy_gap = 26.0;
+    options.spacing.port_gap = 12.0;
+    options.spacing.port_stroke_clear = 8.0;
     options.spacing.self_loop_gap = 12.0;
     options.self_loops.size = 20.0;
     options.routing.merge_edges = MergeEdges::Joins;
     options.routing.port_sides = PortSides::Any;
-    options.labels.clearance = 3.0;
-    // A label says which side of a test an edge is, so it belongs near that test.
-    options.tuning.labels.fractions = [0.04, 0.1, 0.2, 0.35, 0.5];
     options
 }

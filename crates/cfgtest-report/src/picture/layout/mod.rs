@@ -1,6 +1,7 @@
 //! Where each node and edge of a picture goes. The SVG and the HTML report both draw this.
 
 mod column;
+mod labels;
 mod layered;
 mod outline;
 
@@ -40,7 +41,7 @@ pub(crate) struct PlacedFigure {
 }
 
 impl PlacedFigure {
-    pub const BASELINE: i64 = 18;
+    pub const BASELINE: i64 = 20;
 }
 
 #[derive(Debug)]
@@ -104,8 +105,19 @@ impl Geometry {
     }
 }
 
+impl Route {
+    fn segments(&self) -> impl Iterator<Item = Rect> {
+        self.points.windows(2).map(|ends| Rect::from_point(ends[0]).extend(ends[1]))
+    }
+}
+
+/// Whether `a` and `b` come closer than `gap`. A negative gap asks for an overlap that deep.
+fn near(a: Rect, b: Rect, gap: f64) -> bool {
+    a.min.x < b.max.x + gap && b.min.x < a.max.x + gap && a.min.y < b.max.y + gap && b.min.y < a.max.y + gap
+}
+
 fn padding(role: Role) -> f64 {
-    if role == Role::Block { 10.0 } else { 15.0 }
+    if role == Role::Block { 10.0 } else { 14.0 }
 }
 
 fn indents(figure: &Figure) -> [f64; 2] {
@@ -121,9 +133,12 @@ fn sizes(scene: &Scene) -> Vec<Size> {
 fn figure_size(figure: &Figure) -> Size {
     let columns = figure.lines.iter().map(|line| line.width()).max().unwrap_or(0);
     let width = indents(figure)[1] + columns as f64 * CHARACTER + padding(figure.role);
-    Size::new((width / 2.0).ceil() * 2.0, figure.lines.len().max(1) as f64 * LINE + 12.0)
+    Size::new((width / 2.0).ceil() * 2.0, figure.lines.len().max(1) as f64 * LINE + 16.0)
 }
 
 fn label_size(arrow: &Arrow) -> Option<Size> {
     arrow.label().map(|label| Size::new(label.len() as f64 * SMALL_CHARACTER + 4.0, 12.0))
 }
+
+#[cfg(test)]
+mod tests;

@@ -12,11 +12,11 @@ const HEAD_HALF_WIDTH: i64 = 4;
 pub(super) fn figure(role: Role, [width, height]: Pixel) -> String {
     match role {
         Role::Test => {
-            let (across, down) = (width - 18, height - 18);
-            format!("M9 0h{across}l9 9v{down}l-9 9h-{across}l-9-9v-{down}z")
+            let (across, down) = (width - 14, height - 14);
+            format!("M7 0h{across}l7 7v{down}l-7 7h-{across}l-7-7v-{down}z")
         }
-        Role::Block => rounded(width, height, 5),
-        _ => rounded(width, height, 14),
+        Role::Block => rounded(width, height, 4),
+        _ => rounded(width, height, 12),
     }
 }
 
