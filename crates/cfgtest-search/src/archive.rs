@@ -47,7 +47,7 @@ pub(crate) struct Goal {
     /// The ways in which it has yet to come out, as bits.
     missing: u8,
     distance: f64,
-    /// The distance at which it last counted as progress.
+    /// The distance or, for other goals than comparisons, the size that last counted as progress.
     milestone: f64,
     tries: u32,
     queued: bool,
@@ -98,14 +98,19 @@ pub(crate) struct Archive {
 }
 
 impl Archive {
-    /// Notes that `candidate` did the thing that `key` stands for, and gives whether it is the first.
+    /// Notes that `candidate` did the thing that `key` stands for, and gives whether it is the first
+    /// to, or much the smallest.
     pub fn reach(&mut self, kind: Kind, key: u64, candidate: &mut Candidate) -> bool {
         let Some(&at) = self.by_key.get(&key) else { return self.add(kind, key, candidate).is_some() };
         let goal = &mut self.goals[at];
         if candidate.size < goal.entry.size {
             goal.entry = candidate.entry();
         }
-        false
+        let is_progress = (candidate.size as f64) < goal.milestone * 0.8;
+        if is_progress {
+            goal.milestone = candidate.size as f64;
+        }
+        is_progress
     }
 
     /// Notes how near `candidate` brought a comparison, and gives whether it is the first to make it.
@@ -139,14 +144,15 @@ impl Archive {
         }
         peers.push(at);
         self.by_key.insert(key, at);
-        let missing = if matches!(kind, Kind::Step | Kind::Stretch) { 0 } else { 0b111 };
+        let is_reached = matches!(kind, Kind::Step | Kind::Stretch);
+        let (missing, milestone) = if is_reached { (0, candidate.size as f64) } else { (0b111, f64::INFINITY) };
         let (entry, distance) = (candidate.entry(), f64::INFINITY);
         self.goals.push(Goal {
             entry,
             aim: None,
             missing,
             distance,
-            milestone: distance,
+            milestone,
             tries: 0,
             queued: false,
         });

@@ -102,8 +102,10 @@ pub enum Literal {
 /// Any later message to a worker.
 #[derive(Clone, Debug)]
 pub enum Request {
-    /// Search until killed.
+    /// Start a search. It pauses now and then, and ends when the worker does.
     Search(Plan),
+    /// Go on after a pause.
+    Resume,
     /// Make one call, of at most this many steps, and look at its results if `true`.
     Call(Value, u64, bool),
 }
@@ -119,6 +121,8 @@ pub struct Plan {
     pub archive: Vec<Value>,
     /// Report each new whole path, and not only new stretches between repeated tests.
     pub whole_paths: bool,
+    /// Try no input that holds an integer of this magnitude or more.
+    pub too_large: Option<u64>,
     /// Use random inputs alone, as a baseline to measure the search against.
     pub blind: bool,
 }
@@ -134,6 +138,8 @@ pub enum Reply {
     Kept(usize, Value),
     /// This input did something new, or was asked for.
     Ran(Value, Run),
+    /// The search has done a fixed amount of work, and waits.
+    Paused,
 }
 
 /// What a call did.
@@ -184,6 +190,28 @@ pub struct Seen {
     pub form: Form,
 }
 
+impl Seen {
+    /// A value of which nothing can be told.
+    pub const HIDDEN: Self = Self { debug: None, display: None, comparable: false, form: Form::Opaque };
+
+    /// What holds of both this and another look at the same thing.
+    pub fn common(&self, other: &Self) -> Self {
+        let form = match (&self.form, &other.form) {
+            (Form::Parts(i, a), Form::Parts(j, b)) if i == j && a.len() == b.len() => {
+                Form::Parts(*i, a.iter().zip(b).map(|(a, b)| a.common(b)).collect())
+            }
+            (a, b) if a == b => a.clone(),
+            _ => Form::Opaque,
+        };
+        Self {
+            debug: self.debug.clone().filter(|_| self.debug == other.debug),
+            display: self.display.clone().filter(|_| self.display == other.display),
+            comparable: self.comparable && other.comparable,
+            form,
+        }
+    }
+}
+
 /// What a [`Seen`] value is made of.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
@@ -201,7 +229,7 @@ wire_struct!(Setup { layout, shapes, journal, confinement, clock_shift });
 wire_struct!(Confinement { memory, ruleset, filters });
 wire_struct!(Layout { aimed, comparisons });
 wire_struct!(Comparison { mode, constants });
-wire_struct!(Plan { seed, literals, archive, whole_paths, blind });
+wire_struct!(Plan { seed, literals, archive, whole_paths, too_large, blind });
 wire_struct!(Run { outcome, calls, seen });
 wire_struct!(Call { function, steps, returned });
 wire_struct!(Seen { debug, display, comparable, form });
@@ -209,8 +237,8 @@ wire_struct!(Width { bits, signed });
 wire_struct!(Shapes { 0 });
 wire_enum!(Mode { 0 Whole, 1 Prefix, 2 Suffix, 3 Within });
 wire_enum!(Literal { 0 Int(number), 1 Float(number), 2 Bytes(text) });
-wire_enum!(Request { 0 Search(plan), 1 Call(input, steps, look) });
-wire_enum!(Reply { 0 Ready, 1 Failed(reason), 2 Kept(goal, input), 3 Ran(input, run) });
+wire_enum!(Request { 0 Search(plan), 1 Resume, 2 Call(input, steps, look) });
+wire_enum!(Reply { 0 Ready, 1 Failed(reason), 2 Kept(goal, input), 3 Ran(input, run), 4 Paused });
 wire_enum!(Outcome { 0 Returned, 1 Unbuilt, 2 Panicked(place, message), 3 Stopped });
 wire_enum!(Form { 0 Opaque, 1 Leaf(value), 2 Parts(variant, parts), 3 Long(length) });
 wire_enum!(Value { 0 Int(number), 1 Float(number), 2 Text(text), 3 List(items), 4 Variant(variant, parts) });

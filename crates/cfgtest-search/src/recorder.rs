@@ -120,7 +120,11 @@ impl Recorder {
     }
 
     fn has_room(&self) -> bool {
-        self.open_steps.len() + self.ended_steps.len() < MOST_STEPS
+        self.steps_kept() < MOST_STEPS
+    }
+
+    pub fn steps_kept(&self) -> usize {
+        self.open_steps.len() + self.ended_steps.len()
     }
 
     fn count(&mut self, function: usize, probe: Code) {

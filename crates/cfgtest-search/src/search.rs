@@ -17,21 +17,25 @@ use crate::worker::reply;
 const USUAL_STEPS: u64 = 2_000;
 /// The steps that it gets on a second try, if it ran out of them somewhere new.
 pub const PATIENT_STEPS: u64 = 1 << 20;
+const LONG_TRACE: usize = 4_000;
 /// What a call costs beside its steps, in steps.
 const CALL_COST: u64 = 30;
 /// The work that one goal gets at a time, in steps.
 const TURN: u64 = 3_000;
+/// The work between two pauses, at which cfgtest may end the search.
+const BETWEEN_PAUSES: u64 = 1 << 20;
 
 pub(crate) struct Search<'a> {
     pub caller: &'a mut Caller,
     pub mutator: Mutator<'a>,
     replies: &'a mut dyn Write,
     archive: Archive,
-    whole_paths: bool,
+    plan: &'a Plan,
     /// The steps that the next call may take.
     allowance: u64,
     /// All the steps so far.
     work: u64,
+    calls: u64,
     /// The calls that the solver may still make.
     pub fuel: u32,
     /// The places of the panics so far.
@@ -41,33 +45,41 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(caller: &'a mut Caller, shapes: &'a Shapes, replies: &'a mut dyn Write, plan: &Plan) -> Self {
-        Self {
+    pub fn new(caller: &'a mut Caller, shapes: &'a Shapes, replies: &'a mut dyn Write, plan: &'a Plan) -> Self {
+        let mut search = Self {
             caller,
             mutator: Mutator::new(shapes, plan),
             replies,
             archive: Archive::default(),
-            whole_paths: plan.whole_paths,
-            allowance: USUAL_STEPS,
+            plan,
+            allowance: PATIENT_STEPS,
             work: 0,
+            calls: 0,
             fuel: 0,
             panics: HashSet::new(),
             stops: HashMap::new(),
+        };
+        plan.archive.iter().for_each(|input| search.try_input(input));
+        search.allowance = USUAL_STEPS;
+        if plan.archive.is_empty() && !plan.blind {
+            search.try_input(&shapes.simplest(0));
         }
+        search
     }
 
-    pub fn run(mut self, plan: &Plan) -> ! {
-        self.allowance = PATIENT_STEPS;
-        plan.archive.iter().for_each(|input| self.try_input(input));
-        self.allowance = USUAL_STEPS;
-        loop {
-            if plan.blind {
+    /// Searches until the next pause.
+    pub fn run(&mut self) {
+        let (work, calls) = (self.work, self.calls);
+        // A few long calls must not pass for a search.
+        while self.work - work < BETWEEN_PAUSES * if self.calls - calls < 5_000 { 16 } else { 1 } {
+            if self.plan.blind {
                 let input = self.mutator.uniform(0, 0);
                 self.try_input(&input);
             } else {
                 self.round();
             }
         }
+        reply(self.replies, &Reply::Paused);
     }
 
     fn round(&mut self) {
@@ -139,6 +151,10 @@ impl<'a> Search<'a> {
 
     /// Calls the function, and keeps and reports whatever is new.
     pub fn try_input(&mut self, input: &Value) {
+        if self.plan.too_large.is_some_and(|limit| input.largest() >= limit) {
+            self.work += CALL_COST;
+            return self.caller.recorder.comparisons.start_call();
+        }
         let (mut outcome, mut steps) = self.call(input, self.allowance);
         if outcome == Outcome::Stopped && self.deserves_patience() {
             (outcome, steps) = self.call(input, PATIENT_STEPS);
@@ -161,6 +177,7 @@ impl<'a> Search<'a> {
         let outcome = self.caller.call(input, allowance);
         let steps = allowance - self.caller.recorder.steps_left;
         self.work += CALL_COST + steps;
+        self.calls += 1;
         // An input that never ends is no reason to give its mutants more steps.
         let needed = if outcome == Outcome::Stopped { 0 } else { steps };
         (outcome, needed)
@@ -202,7 +219,8 @@ impl<'a> Search<'a> {
             is_new |= self.archive.reach(Kind::Step, key, candidate) && returned;
         }
         match outcome {
-            Outcome::Returned => recorder.stretches(self.whole_paths, |key| {
+            // A long trace is slow to send and to decode, so it is reported only for a new step.
+            Outcome::Returned if recorder.steps_kept() < LONG_TRACE => recorder.stretches(self.plan.whole_paths, |key| {
                 is_new |= self.archive.reach(Kind::Stretch, key, candidate);
             }),
             Outcome::Panicked(place, _) if !self.panics.contains(place) => {

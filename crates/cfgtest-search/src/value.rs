@@ -188,6 +188,12 @@ impl Value {
         }
     }
 
+    /// The greatest magnitude of any integer in it.
+    pub fn largest(&self) -> u64 {
+        let own = u64::try_from(self.int().unsigned_abs()).unwrap_or(u64::MAX);
+        self.children().iter().map(Self::largest).fold(own, u64::max)
+    }
+
     /// The integer, or 0 for any other kind of value.
     pub fn int(&self) -> i128 {
         if let Self::Int(number) = self {

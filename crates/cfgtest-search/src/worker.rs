@@ -22,7 +22,14 @@ pub fn serve(harness: Harness) -> ! {
     reply(&mut replies, &Reply::Ready);
     while let Some(request) = receive(&mut requests) {
         match request {
-            Request::Search(plan) => Search::new(&mut caller, &setup.shapes, &mut replies, &plan).run(&plan),
+            Request::Search(plan) => {
+                let mut search = Search::new(&mut caller, &setup.shapes, &mut replies, &plan);
+                search.run();
+                while let Some(Request::Resume) = receive(&mut requests) {
+                    search.run();
+                }
+            }
+            Request::Resume => {}
             Request::Call(input, steps, look) => {
                 let run = caller.run(input.clone(), steps, look);
                 reply(&mut replies, &Reply::Ran(input, run));

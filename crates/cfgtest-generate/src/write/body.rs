@@ -1,0 +1,81 @@
+//! The statements of one test: its arguments, the call, and the assertions.
+
+use cfgtest_project::index::{Parameter, Ty};
+use cfgtest_search::{Seen, Value};
+use heck::ToSnakeCase;
+
+use super::assertions::{assertions, is_unit, pointee};
+use crate::call::{Callable, Position, owned};
+
+/// A longer argument gets a variable.
+const LONGEST_ARGUMENT: usize = 44;
+/// Stands for the call until it is known how often the result is needed.
+const RESULT: &str = "result";
+
+/// `seen` is the result and then each `&mut` argument. There is no body if it would assert nothing.
+pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<String>> {
+    let (result, changed) = seen.split_first()?;
+    let (types, output) = (&callable.types, &callable.signature.output);
+    let on_result = assertions(types, RESULT, output, result);
+    // A result that gets a variable may borrow from the arguments, which must then outlive the statement.
+    let is_kept = on_result.len() > 1;
+    let mut writer = Writer { callable, lines: Vec::new(), names: vec![RESULT.into(), callable.signature.name.clone()] };
+    let (mut arguments, mut on_arguments, mut changed) = (Vec::new(), Vec::new(), changed.iter());
+    for (at, (parameter, value)) in callable.arguments(input).enumerate() {
+        let (argument, variable) = writer.argument(parameter, value, at == 0 && callable.is_method(), is_kept);
+        arguments.push(argument);
+        if let (Ty::Ref { mutable: true, forever: false, to }, Some(variable)) = (&parameter.ty, variable) {
+            on_arguments.extend(assertions(types, &variable, &owned(to), changed.next()?));
+        }
+    }
+    let call = callable.call(&arguments);
+    let on_call = match on_result.len() {
+        0 if on_arguments.is_empty() => return None,
+        0 if is_unit(output) => vec![format!("{call};")],
+        0 => vec![format!("let _ = {call};")],
+        1 => assertions(types, &call, output, result),
+        _ => [vec![format!("let {RESULT} = {call};")], on_result].concat(),
+    };
+    Some([writer.lines, on_call, on_arguments].concat())
+}
+
+struct Writer<'a> {
+    callable: &'a Callable,
+    lines: Vec<String>,
+    /// The names that are taken.
+    names: Vec<String>,
+}
+
+impl Writer<'_> {
+    /// What to pass, and the variable that holds it, if any.
+    fn argument(&mut self, parameter: &Parameter, value: &Value, is_receiver: bool, is_kept: bool) -> (String, Option<String>) {
+        let types = &self.callable.types;
+        let inline = types.expression(&parameter.ty, value, Position::Argument);
+        let (ty, borrow) = match &parameter.ty {
+            Ty::Ref { mutable: true, forever: false, to } => (owned(to), "&mut "),
+            Ty::Ref { mutable: false, to, forever: false } if !matches!(**to, Ty::Str | Ty::Slice(_)) => ((**to).clone(), "&"),
+            Ty::Ref { mutable: false, to, .. } if is_kept && !inline.ends_with('"') => (owned(to), "&"),
+            Ty::Ref { .. } if !is_receiver => return (inline, None),
+            ty => (ty.clone(), ""),
+        };
+        let must_stay = borrow == "&mut " || (borrow == "&" && is_kept);
+        if !must_stay && !is_receiver && inline.len() <= LONGEST_ARGUMENT {
+            return (inline, None);
+        }
+        let name = self.name(parameter);
+        let keyword = if borrow == "&mut " { "let mut" } else { "let" };
+        self.lines.push(format!("{keyword} {name} = {};", types.expression(&ty, value, Position::Exact)));
+        (format!("{}{name}", if is_receiver { "" } else { borrow }), Some(name))
+    }
+
+    /// The parameter's own name or, for `self` and patterns, that of its type.
+    fn name(&mut self, parameter: &Parameter) -> String {
+        let own = parameter.name.as_deref().map(|name| name.trim_start_matches('_')).filter(|&name| name != "self");
+        let of_type = self.callable.types.named(pointee(&parameter.ty)).map(|named| named.definition.name.to_snake_case());
+        let is_usable = |name: &String| syn::parse_str::<syn::Ident>(name).is_ok() && name != "gen";
+        let stem = own.map(String::from).into_iter().chain(of_type).find(is_usable).unwrap_or("value".into());
+        let name = super::unused(&stem, |name| self.names.iter().any(|taken| taken == name));
+        self.names.push(name.clone());
+        name
+    }
+}
