@@ -38,7 +38,7 @@ class FunctionView {
   /** Goes to the criterion and the item that an address names. The view is in the page by now. */
   show({ criterion, show }) {
     const { tabs, nodes } = this.detail;
-    if (!this.opened) this.graph.viewport.open(nodes[0]);
+    if (!this.opened) this.graph.viewport.open(nodes);
     this.opened = true;
     const tab = tabs.find((each) => each.criterion === criterion) ?? tabs[0];
     if (!tab) return;

@@ -26,7 +26,7 @@ function complexities(fn, { complexity, nodes, edges }) {
   return html(
     "div.complexity",
     { role: "group", "aria-label": "Cyclomatic complexity, three ways" },
-    fact("Complexity by regions", fullCount(regions), crossings > 0 && working(`with ${plural(crossings, "crossing")}`)),
+    fact("Complexity: regions", fullCount(regions), crossings > 0 && working(`with ${plural(crossings, "crossing")}`)),
     fact("edges − nodes + 2", fullCount(edgesNodes), addsUp && working(`= ${edges.length} − ${nodes.length} + 2`)),
     fact("predicates + 1", fullCount(predicates), working(`= ${predicates - 1} + 1`)),
   );

@@ -120,6 +120,12 @@ function remarks() {
 }
 
 function remarkList(kind, summary, lines) {
-  const list = html("ul", {}, lines.map((line) => html("li", {}, line)));
-  return html(`details.remarks.${kind}`, { open: lines.length <= 3 && "" }, html("summary", {}, summary), list);
+  if (kind === "note" && lines.length === 1) return html("p.remarks", {}, withCode(lines[0]));
+  const list = html("ul", {}, lines.map((line) => html("li", {}, withCode(line))));
+  return html(`details.remarks.${kind}`, { open: kind === "error" && lines.length <= 3 && "" }, html("summary", {}, summary), list);
+}
+
+/** Sets what stands between backticks as code. */
+function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html("code", {}, part) : part));
 }

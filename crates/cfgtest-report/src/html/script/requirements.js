@@ -1,8 +1,8 @@
 // The requirements pane: a tab for each criterion, with its requirements and its test paths.
 
 const LISTS = { requirements: "Requirements", tests: "Test paths", given: "Given paths" };
-/** A row that is not chosen shows no more of a long path than this. */
-const ABRIDGED = { phrases: 8, nodes: 40 };
+/** A row that is not chosen shows no more of a long path than this, and does not repeat `shared` phrases. */
+const ABRIDGED = { phrases: 8, nodes: 40, shared: 3 };
 
 class RequirementsPane {
   #rows = new Map();
@@ -26,6 +26,7 @@ class RequirementsPane {
     replace(this.toolbar, this.#segments(tab, list), chosen ? this.#filter(chosen, items) : this.#description(tab, list));
     this.toolbar.querySelectorAll("button")[focused]?.focus();
     this.#item = null;
+    this.above = new Map(items.map((item, at) => [item, items[at - 1]]));
     this.#rows = new Map(items.map((item) => [item, this.#makeRow(item)]));
     replace(this.list, [...this.#rows.values()], footnotes(tab, list, items).map((note) => html("p.footnote", {}, note)));
     this.list.scrollTop = 0;
@@ -88,7 +89,7 @@ class RequirementsPane {
       "a",
       { href: this.#addressOf(item), onclick, "aria-current": open && "true" },
       html("span.label", {}, item.label),
-      html("span.told", {}, item.words.length > 0 && told(item.words, open), nodes, item.note && html("span.route", {}, item.note)),
+      html("span.told", {}, item.words.length > 0 && (open ? told(item.words) : toldBriefly(item, this.above.get(item))), nodes, item.note && html("span.route", {}, item.note)),
       verdict(item.covered),
     );
     const more = open && [item.table && truthTable(item.table), this.#tours(item)];
@@ -113,10 +114,18 @@ function abridged(names, whole, most, separator) {
   return (whole || names.length <= most ? names : [...names.slice(0, most), "…"]).join(separator);
 }
 
-function told(phrases, whole) {
-  const shown = whole || phrases.length <= ABRIDGED.phrases ? phrases : [...phrases.slice(0, ABRIDGED.phrases), "…"];
+function told(phrases, lead) {
   const then = () => html("span.then", {}, ", then ");
-  return html("span.words", {}, shown.map((phrase, at) => [at > 0 && then(), token(phrase)]));
+  return html("span.words", {}, lead, phrases.map((phrase, at) => [(at > 0 || lead) && then(), token(phrase)]));
+}
+
+/** Long paths often start alike, so a row skips what the one `above` has said, and shows where they part. */
+function toldBriefly({ words }, above) {
+  const shared = above ? words.findIndex((phrase, at) => phrase !== above.words[at]) : 0;
+  const skipped = shared >= ABRIDGED.shared ? shared : 0;
+  const rest = words.slice(skipped, skipped + ABRIDGED.phrases);
+  if (skipped + rest.length < words.length) rest.push("…");
+  return told(rest, skipped > 0 && html("span.then", {}, `the first ${skipped} as in ${above.label}`));
 }
 
 function verdict(covered) {

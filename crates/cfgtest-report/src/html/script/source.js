@@ -20,7 +20,7 @@ class SourcePane {
     for (const element of this.#noted) element.replaceChildren();
     this.#noted = [];
     const pieces = [...new Set(steps.map((step) => step.node))].flatMap((node) => this.#piecesOf(node));
-    this.#marks.lit([...pieces, ...steps.map((step) => this.#lineOf(step.node)?.element)]);
+    this.#marks.lit([...pieces, ...pieces.map((piece) => piece.closest(".line"))]);
     for (const [line, here] of groupBy(steps, (step) => this.#lineOf(step.node))) {
       if (!line) continue;
       line.margin.append(html("span.step", {}, ranges(here.map((step) => step.number))));
@@ -71,7 +71,7 @@ class SourcePane {
         return this.#makePiece(node, tokens);
       });
       start += line.length + 1;
-      return this.#makeLine(number, [...nodes], [line.slice(indent, first), pieces]);
+      return this.#makeLine(number, [...nodes], line.slice(indent, first), pieces);
     });
   }
 
@@ -82,16 +82,19 @@ class SourcePane {
     return piece;
   }
 
-  #makeLine(number, nodes, content) {
+  #makeLine(number, nodes, indent, content) {
     const [margin, sides] = [html("span.margin", {}), html("span.sides", {})];
     const gutter = html("span.gutter", {}, html("span.line-number", {}, String(number)), margin);
-    const element = html("div.line", { "data-line": number }, gutter, html("code", {}, content), sides);
+    // A long line wraps to just inside its own indent.
+    const style = `--hang:${indent.replaceAll("\t", "    ").length + 2}ch`;
+    const text = html("div.text", { style }, html("code", {}, indent, content), sides);
+    const element = html("div.line", { "data-line": number }, gutter, text);
     if (nodes.length) {
       element.classList.add("has-node");
       // A drag selects text, and is no choice.
       element.addEventListener("click", () => getSelection().isCollapsed && this.choose(nodes, `line ${number}`));
     }
-    this.#lines.set(number, { element, margin, sides });
+    this.#lines.set(number, { element, margin, text, sides });
     return element;
   }
 
@@ -104,7 +107,7 @@ class SourcePane {
       const line = this.#lineOf(edge.from);
       if (!line || edge.mark !== "missed" || edge.from.mark || !edge.side) continue;
       line.element.classList.add("gap");
-      line.element.append(html("span.gap-note", { title: `Missed: ${edge.words}` }, icon("cross"), `never ${edge.side}`));
+      line.text.append(html("span.gap-note", { title: `Missed: ${edge.words}` }, icon("cross"), `never ${edge.side}`));
     }
   }
 }

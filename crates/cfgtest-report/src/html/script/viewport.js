@@ -1,6 +1,6 @@
 // Panning and zooming a picture. It scrolls natively, so wheels, touch and arrow keys work as they do anywhere.
 
-const ZOOM = { least: 0.02, legible: 0.7, opening: 1.4, most: 3, step: 1.25 };
+const ZOOM = { least: 0.02, legible: 0.72, opening: 1.4, most: 3, step: 1.25 };
 const VIEW_PADDING = 28;
 
 class Viewport {
@@ -13,10 +13,13 @@ class Viewport {
     this.element.addEventListener("pointerdown", (event) => this.#drag(event));
   }
 
-  /** Shows all of the picture if it can then be read, or else as much around `box` as can. */
-  open(box) {
-    this.#resize(Math.min(ZOOM.opening, Math.max(ZOOM.legible, this.#fittingScale())));
-    this.show([box]);
+  /** Shows all of the picture if it can then be read, or else its top, where the first of `boxes` is. */
+  open(boxes) {
+    const whole = this.#fittingScale();
+    const across = (this.element.clientWidth - 2 * VIEW_PADDING) / this.width;
+    this.#resize(whole >= ZOOM.legible ? Math.min(ZOOM.opening, whole) : Math.max(ZOOM.legible, Math.min(1, across)));
+    const top = boxes.filter((box) => box.y * this.#scale < this.element.clientHeight);
+    this.show([boxes[0], ...sortedBy(top, (box) => Math.abs(box.x - boxes[0].x), true)]);
   }
 
   fit() {

@@ -4,7 +4,7 @@
 //! it goes down and on the left if it goes up. Edges to one node share a lane.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
 use graphlay::{Point, Rect, Size};
 
@@ -14,7 +14,7 @@ use crate::picture::scene::{Arrow, Scene};
 const ROW_GAP: f64 = 30.0;
 const LANE_GAP: f64 = 12.0;
 /// Edges come in this far above a node's middle and leave this far below it.
-const PORT: f64 = 5.0;
+const PORT: f64 = 6.0;
 
 pub(super) fn arrange(scene: &Scene, sizes: &[Size]) -> Geometry {
     let mut top = 0.0;
@@ -48,24 +48,33 @@ fn lanes<'a>(arrows: impl Iterator<Item = &'a Arrow>) -> BTreeMap<usize, usize> 
             *far = arrow.from;
         }
     }
+    // A stretch inside another ends first, and so gets the inner lane: the two do not cross.
     let mut stretches: Vec<_> =
-        far_ends.iter().map(|(&to, &far)| (to.min(far), Reverse(to.max(far)), to)).collect();
+        far_ends.iter().map(|(&to, &far)| (to.max(far), Reverse(to.min(far)), to)).collect();
     stretches.sort_unstable();
+    let mut ends = LaneEnds(vec![0; 2 * stretches.len().next_power_of_two()]);
+    stretches.into_iter().map(|(last, Reverse(first), to)| (to, ends.take(first, last))).collect()
+}
 
-    let (mut busy, mut free) = (BinaryHeap::<Reverse<(usize, usize)>>::new(), BinaryHeap::new());
-    let mut lanes = BTreeMap::new();
-    for (first, Reverse(last), to) in stretches {
-        while let Some(&Reverse((_, lane))) = busy.peek().filter(|Reverse((end, _))| *end <= first) {
-            busy.pop();
-            free.push(Reverse(lane));
+/// The row from which each lane is free, in the leaves of a binary tree whose other nodes hold the least below them.
+struct LaneEnds(Vec<usize>);
+
+impl LaneEnds {
+    /// Takes the innermost lane that is free at row `first`, until row `last`.
+    fn take(&mut self, first: usize, last: usize) -> usize {
+        let (leaves, tree) = (self.0.len() / 2, &mut self.0);
+        let mut at = 1;
+        while at < leaves {
+            at = 2 * at + usize::from(tree[2 * at] > first);
         }
-        let lane = free.pop().map_or(busy.len(), |Reverse(lane)| lane);
-        busy.push(Reverse((last, lane)));
-        lanes.insert(to, lane);
+        let lane = at - leaves;
+        tree[at] = last;
+        while at > 1 {
+            at /= 2;
+            tree[at] = tree[2 * at].min(tree[2 * at + 1]);
+        }
+        lane
     }
-    // A stretch that holds another got its lane first. It must lie outside, or the two would cross.
-    let count = busy.len() + free.len();
-    lanes.into_iter().map(|(to, lane)| (to, count - 1 - lane)).collect()
 }
 
 fn straight(from: Rect, to: Rect, label: Option<Size>) -> Route {

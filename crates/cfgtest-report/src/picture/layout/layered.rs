@@ -60,7 +60,8 @@ fn options() -> LayoutOptions {
     options.spacing.port_gap = 12.0;
     options.spacing.port_stroke_clear = 8.0;
     options.spacing.self_loop_gap = 12.0;
-    options.self_loops.size = 20.0;
+    options.spacing.bundle_lane_gap = 12.0;
+    options.self_loops.size = 22.0;
     options.routing.merge_edges = MergeEdges::Joins;
     options.routing.port_sides = PortSides::Any;
     options

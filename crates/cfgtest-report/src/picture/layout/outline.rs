@@ -15,15 +15,17 @@ pub(super) fn figure(role: Role, [width, height]: Pixel) -> String {
             let (across, down) = (width - 14, height - 14);
             format!("M7 0h{across}l7 7v{down}l-7 7h-{across}l-7-7v-{down}z")
         }
-        Role::Block => rounded(width, height, 4),
-        _ => rounded(width, height, 12),
+        Role::Block => rounded(width, height, 5),
+        Role::State | Role::EndState => rounded(width, height, 9),
+        Role::Entry | Role::Exit => rounded(width, height, 15),
     }
 }
 
 fn rounded(width: i64, height: i64, r: i64) -> String {
     let (across, down) = (width - 2 * r, height - 2 * r);
-    let arc = format!("a{r} {r} 0 0 1");
-    format!("M{r} 0h{across}{arc} {r} {r}v{down}{arc}-{r} {r}h-{across}{arc}-{r}-{r}v-{down}{arc} {r}-{r}z")
+    format!(
+        "M{r} 0h{across}q{r} 0 {r} {r}v{down}q0 {r}-{r} {r}h-{across}q-{r} 0-{r}-{r}v-{down}q0-{r} {r}-{r}z"
+    )
 }
 
 /// A line through `points` with its corners rounded, and the arrowhead at its end.
