@@ -12,14 +12,17 @@ use crate::tokens::{Fault, Kind, Tokens};
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
 /// How deep brackets may nest.
 pub const MAX_BRACKET_DEPTH: usize = 1_000;
-/// How many operators, keywords and brackets may be chained in one statement and those around it.
+/// How many operators, keywords and brackets may be chained in one statement and those around it. A `<`
+/// or a `->` counts three times.
 pub const MAX_CHAIN: usize = 100_000;
 /// How deep closures, macro calls and items may nest. It is rustc's own limit for macros.
 pub const MAX_NESTING: usize = 128;
 
 /// The stack that one link of a chain and one bracket may take. Unoptimised frames are far larger.
-const LINK_BYTES: usize = if cfg!(debug_assertions) { 24 << 10 } else { 6 << 10 };
-const BRACKET_BYTES: usize = 8 * LINK_BYTES;
+const LINK_BYTES: usize = if cfg!(debug_assertions) { 24 << 10 } else { 8 << 10 };
+const BRACKET_BYTES: usize = 6 * LINK_BYTES;
+/// A level of a type takes the stack of this many links.
+const TYPE_LINKS: usize = 3;
 
 /// Runs `work` on a stack deep enough to parse and walk the tokens `code`, or refuses them.
 pub fn with_stack_for<T>(tokens: &Tokens, code: Range<usize>, work: impl FnOnce() -> T) -> Result<T, Fault> {
@@ -93,7 +96,7 @@ impl Level {
             Kind::Bar => self.in_parameters = !self.in_parameters && tokens.may_start_closure(at),
             _ => {}
         }
-        self.chain += usize::from(is_link(tokens, at));
+        self.chain += links(tokens, at);
         self.longest = self.longest.max(self.chain + self.inner);
     }
 
@@ -115,9 +118,10 @@ impl Level {
     }
 }
 
-fn is_link(tokens: &Tokens, at: usize) -> bool {
+/// How much the token at `at` can add to the depth.
+fn links(tokens: &Tokens, at: usize) -> usize {
     match tokens.kind(at) {
-        Kind::Word => matches!(
+        Kind::Word => usize::from(matches!(
             tokens.text(at),
             "as" | "become"
                 | "box"
@@ -131,10 +135,10 @@ fn is_link(tokens: &Tokens, at: usize) -> bool {
                 | "return"
                 | "while"
                 | "yield"
-        ),
-        Kind::PathSeparator => true,
-        Kind::Literal | Kind::Lifetime | Kind::Comma | Kind::Semicolon | Kind::Pound => false,
-        kind => !kind.closes(),
+        )),
+        Kind::Less | Kind::Arrow => TYPE_LINKS,
+        Kind::Literal | Kind::Lifetime | Kind::Comma | Kind::Semicolon | Kind::Pound => 0,
+        kind => usize::from(!kind.closes()),
     }
 }
 

@@ -20,6 +20,7 @@ fn generated_code_is_read() {
         ("if a { b() } ".repeat(5_000), 5_000),
         (format!("if {} b {{}}", "a && ".repeat(4_999)), 5_000),
         (format!("a{}", ".b()?".repeat(5_000)), 5_000),
+        (format!("let a: {}u8{};", "V<".repeat(2_000), ">".repeat(2_000)), 0),
         ("while a {".repeat(200) + &"}".repeat(200), 200),
         ("{".repeat(MAX_BRACKET_DEPTH - 1) + &"}".repeat(MAX_BRACKET_DEPTH - 1), 0),
     ] {
