@@ -102,6 +102,11 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
+    /// Whether `made` has each value that this one asks for.
+    pub fn is_met_by(&self, made: &Self) -> bool {
+        self.values.iter().zip(&made.values).all(|(wanted, value)| wanted.is_none() || wanted == value)
+    }
+
     /// Whether the two differ in `condition` and in their outcome, and in no other condition that both evaluate.
     pub fn shows_independence(&self, other: &Self, condition: usize) -> bool {
         let differ = |a: Option<bool>, b: Option<bool>| a.zip(b).is_some_and(|(a, b)| a != b);

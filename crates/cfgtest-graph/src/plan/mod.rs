@@ -62,10 +62,10 @@ impl Plan {
         let example = |goal| example(subject, goal).filter(|path| approaches.can_complete(path));
         let examples: Vec<_> = goals.iter().map(|goal| example(goal).unwrap_or_default()).collect();
         let automaton = Automaton::new(subject.graph, examples.iter().map(|path| &**path));
-        let matcher = Matcher::new(subject, goals, &automaton);
+        let matcher = Matcher::with_automaton(subject, goals, automaton);
         let mut draft = Draft { plan: TestPlan::default(), times_toured: vec![0; goals.len()] };
         if self == Self::Fewest {
-            fewest::test_paths(subject.graph, &automaton)
+            fewest::test_paths(subject.graph, &matcher.automaton)
                 .into_iter()
                 .for_each(|path| draft.add(&matcher, path));
             draft.plan.is_fewest = goals.iter().all(|goal| goal.only_path().is_some());

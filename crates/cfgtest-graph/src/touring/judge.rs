@@ -6,7 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::TourKind;
 use crate::data_flow::{Effects, is_test};
-use crate::{DefUse, Demand, Evaluation, NodeId, Requirement, Side, Subject};
+use crate::{DefUse, Demand, Evaluation, NodeId, Requirement, Side, Subject, VariableId};
+
+/// The node of a use and, for a p-use, the node after it.
+pub(super) type Use = (NodeId, Option<NodeId>);
 
 /// A test path, indexed by node.
 pub(super) struct Trace<'a> {
@@ -58,18 +61,11 @@ fn starts_tour(path: &[NodeId], required: &[NodeId], kind: TourKind) -> bool {
 pub(super) struct Judge<'a> {
     subject: Subject<'a>,
     effects: OnceCell<Effects>,
-    /// A condition that no node tests has whichever value is asked for.
-    chooses_values: bool,
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn for_given_paths(subject: &Subject<'a>) -> Self {
-        Self { subject: *subject, effects: OnceCell::new(), chooses_values: false }
-    }
-
-    /// For paths whose inputs are yet to be chosen.
-    pub(super) fn for_planned_paths(subject: &Subject<'a>) -> Self {
-        Self { chooses_values: true, ..Self::for_given_paths(subject) }
+    pub(super) fn new(subject: &Subject<'a>) -> Self {
+        Self { subject: *subject, effects: OnceCell::new() }
     }
 
     pub(super) fn tours(&self, test: &Trace<'_>, requirement: &Requirement, kind: TourKind) -> bool {
@@ -81,10 +77,7 @@ impl<'a> Judge<'a> {
             }
             Requirement::DefUse(pair) => self.carries(test, pair, kind),
             Requirement::Evaluation { decision, evaluation } => {
-                let wanted = &evaluation.values;
-                let fits =
-                    |made: Evaluation| wanted.iter().zip(made.values).all(|(&a, b)| a.is_none() || a == b);
-                self.evaluations(test, *decision, wanted).any(fits)
+                self.evaluations(test, *decision, None).any(|made| evaluation.is_met_by(&made))
             }
             Requirement::Independence { decision, condition, .. } => {
                 self.completes_pair(*decision, *condition, std::slice::from_ref(test)).is_some()
@@ -101,7 +94,7 @@ impl<'a> Judge<'a> {
     ) -> Option<usize> {
         let mut earlier: FxHashSet<Evaluation> = FxHashSet::default();
         tests.iter().position(|test| {
-            self.evaluations(test, decision, &[]).any(|made| {
+            self.evaluations(test, decision, None).any(|made| {
                 let is_pair = earlier.iter().any(|other| other.shows_independence(&made, condition));
                 earlier.insert(made);
                 is_pair
@@ -109,21 +102,19 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Each evaluation of a decision along `test`.
-    fn evaluations(
+    /// Each evaluation of a decision along `test`, with `untested` as the value of a condition that no node tests.
+    pub(super) fn evaluations(
         &self,
         test: &Trace<'_>,
         decision: usize,
-        wanted: &[Option<bool>],
+        untested: Option<bool>,
     ) -> impl Iterator<Item = Evaluation> {
         let decision = &self.subject.decisions[decision];
         let first = decision.conditions.first().and_then(|condition| condition.test);
         first.into_iter().flat_map(|first| test.visits(first, 0)).map(move |mut at| {
             let end = test.visits(test.path[at], at + 1).next().unwrap_or(usize::MAX);
             decision.evaluate(|index| {
-                let Some(node) = decision.conditions[index].test else {
-                    return self.chooses_values.then(|| wanted.get(index) == Some(&Some(true)));
-                };
+                let Some(node) = decision.conditions[index].test else { return untested };
                 at = test.visits(node, at).next().filter(|&visit| visit < end)? + 1;
                 Some(self.subject.graph.edge(node, *test.path.get(at)?)?.when? == Side::True)
             })
@@ -132,38 +123,45 @@ impl<'a> Judge<'a> {
 
     /// Whether `test` gets from the definition of `pair` to its use, as it demands.
     fn carries(&self, test: &Trace<'_>, pair: &DefUse, kind: TourKind) -> bool {
-        if pair.demand != Demand::AnyUse && test.visits(pair.used, 0).next().is_none() {
-            return false;
-        }
-        let effects = self.effects.get_or_init(|| Effects::new(self.subject.graph, self.subject.accesses));
-        let Some(def) = effects.get(pair.variable, pair.def) else { return false };
+        let is_any = pair.demand == Demand::AnyUse;
+        (is_any || test.visits(pair.used, 0).next().is_some())
+            && self.any_use(test, pair.variable, pair.def, |stretch, used| {
+                let is_toured = || pair.demand == Demand::ThisUse || starts_tour(stretch, &pair.path, kind);
+                is_any || used == (pair.used, pair.to) && is_toured()
+            })
+    }
+
+    /// Whether a definition reaches a use along `test` that `accepts` does. It is also given the path between.
+    pub(super) fn any_use(
+        &self,
+        test: &Trace<'_>,
+        variable: VariableId,
+        def: NodeId,
+        mut accepts: impl FnMut(&[NodeId], Use) -> bool,
+    ) -> bool {
+        let (graph, path) = (self.subject.graph, test.path);
+        let effects = self.effects.get_or_init(|| Effects::new(graph, self.subject.accesses));
+        let Some(own) = effects.get(variable, def) else { return false };
+        let mut offer = |start: usize, at: usize| match is_test(graph, path[at]) {
+            true => path.get(at + 1).is_some_and(|&to| accepts(&path[start..=at + 1], (path[at], Some(to)))),
+            false => accepts(&path[start..=at], (path[at], None)),
+        };
         // A definition that ends no earlier one finds nothing that the search from that one did not.
         let mut searched = 0;
-        test.visits(pair.def, 0).any(|start| {
-            let meets = |at: usize| self.is_the_use(&test.path[start..], at - start, pair, kind);
-            if def.tests_own.is_some() && meets(start) {
+        test.visits(def, 0).any(|start| {
+            if own.tests_own.is_some() && offer(start, start) {
                 return true;
             }
-            let is_worthwhile = def.defines.is_some() && start >= searched;
-            for at in (start + 1..test.path.len()).take_while(|_| is_worthwhile) {
+            let is_worthwhile = own.defines.is_some() && start >= searched;
+            for at in (start + 1..path.len()).take_while(|_| is_worthwhile) {
                 searched = at;
-                let Some(effect) = effects.get(pair.variable, test.path[at]) else { continue };
-                let is_met = effect.uses.is_some() && meets(at);
+                let Some(effect) = effects.get(variable, path[at]) else { continue };
+                let is_met = effect.uses.is_some() && offer(start, at);
                 if is_met || effect.ends {
                     return is_met;
                 }
             }
             false
         })
-    }
-
-    /// Whether the use at position `at` of a path from the definition is what `pair` demands.
-    fn is_the_use(&self, path: &[NodeId], at: usize, pair: &DefUse, kind: TourKind) -> bool {
-        match pair.demand {
-            Demand::AnyUse => !is_test(self.subject.graph, path[at]) || at + 1 < path.len(),
-            _ if path[at] != pair.used || pair.to.is_some_and(|to| path.get(at + 1) != Some(&to)) => false,
-            Demand::ThisUse => true,
-            Demand::ThisPath => starts_tour(&path[..=at + usize::from(pair.to.is_some())], &pair.path, kind),
-        }
     }
 }

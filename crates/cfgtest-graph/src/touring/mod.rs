@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use judge::{Judge, Trace};
-pub(crate) use matcher::Matcher;
+pub use matcher::Matcher;
 
 use crate::criteria::Sink;
 use crate::{Count, Filter, NodeId, Path, Requirement, Requirements, Subject};
@@ -74,7 +74,7 @@ impl<'a> Touring<'a> {
     /// A requirement is marked infeasible if it holds one of the paths `infeasible`.
     pub fn new(subject: &Subject<'a>, tests: &'a [Path], mode: TourMode, infeasible: &[Path]) -> Self {
         Self {
-            judge: Judge::for_given_paths(subject),
+            judge: Judge::new(subject),
             tests: tests.iter().map(|test| Trace::new(test)).collect(),
             mode,
             infeasible: Filter::new(subject.graph, infeasible, None),
