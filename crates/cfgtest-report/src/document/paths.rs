@@ -66,23 +66,25 @@ impl<'a> PathWriter<'a> {
     }
 
     /// Writes a row for each test path, with the indexes of the requirements that it tours.
+    /// So many have been `written` before.
     pub fn test_paths(
         &mut self,
         page: &mut Page<'_>,
         prefix: &str,
+        written: usize,
         plan: &[(Path, Vec<usize>)],
     ) -> io::Result<()> {
         let Some(path_width) = plan.iter().take(SAMPLE).map(|(path, _)| self.width(path)).max() else {
             return Ok(());
         };
         let layout = PathLayout {
-            label_width: 1 + plan.len().to_string().len(),
+            label_width: 1 + (written + plan.len()).to_string().len(),
             path_width,
             words_width: self.words.as_ref().map(Words::longest_outcome),
             remarks: Some("tours"),
         };
         page.paths(&layout);
-        plan.iter().zip(1..).try_for_each(|((path, tours), number)| {
+        plan.iter().zip(written + 1..).try_for_each(|((path, tours), number)| {
             let labels = tours.iter().map(|index| format!("{prefix}{}", index + 1));
             let remark = format!("tours {}", some_of(labels, NAMED_IN_A_REMARK, " "));
             let row = PathRow { prefix: "T", number, remark: &remark, ..PathRow::EMPTY };

@@ -10,6 +10,9 @@ use super::{counted, coverage, truth_table};
 use crate::palette::Tone;
 use crate::{Listed, Listing, Request};
 
+/// How many test paths make one table, when there are too many to hold.
+const STREAMED_ROWS: usize = 5_000;
+
 pub(super) fn write(
     page: &mut Page<'_>,
     request: &Request,
@@ -103,12 +106,25 @@ fn test_paths(
         page.line(Depth::Section, Tone::Faint, format!("{subject} is a whole test path."));
         return Ok(());
     }
-    let mut plan = Vec::new();
+    let (mut plan, mut written) = (Vec::new(), 0);
+    let is_streamed = listing.plans_in_batches(listed);
+    if is_streamed {
+        page.gap();
+        page.line(
+            Depth::Section,
+            Tone::Strong,
+            format!("Test paths for {toured}; of so many, some may be redundant:"),
+        );
+    }
     listing.try_for_each_test_path(listed, |path, tours| {
         plan.push((path.to_vec(), tours.to_vec()));
+        if is_streamed && plan.len() == STREAMED_ROWS {
+            paths.test_paths(page, listing.label_prefix(), written, &std::mem::take(&mut plan))?;
+            written += STREAMED_ROWS;
+        }
         io::Result::Ok(())
     })?;
-    if !plan.is_empty() {
+    if !is_streamed && !plan.is_empty() {
         page.gap();
         page.line(
             Depth::Section,
@@ -116,5 +132,5 @@ fn test_paths(
             format!("{} for {toured}:", counted(plan.len(), "test path")),
         );
     }
-    paths.test_paths(page, listing.label_prefix(), &plan)
+    paths.test_paths(page, listing.label_prefix(), written, &plan)
 }

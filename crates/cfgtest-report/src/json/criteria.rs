@@ -47,7 +47,9 @@ impl CriterionWriter<'_> {
                 })
             })
         })?;
-        json.field("truncated", listed.truncated).key("test_paths").array(|json| {
+        json.field("truncated", listed.truncated)
+            .flag("planned_in_batches", listing.plans_in_batches(listed));
+        json.key("test_paths").array(|json| {
             listing.try_for_each_test_path(listed, |path, _| {
                 json.element().array(|json| {
                     json.raw(self.path.join(path, &self.ids, ","));

@@ -9,6 +9,9 @@ use cfgtest_graph::{
 
 use crate::{Entry, MeasuredRequirements, Request, Source, Tally};
 
+const MOST_PLANNED_AT_ONCE: usize = 100_000;
+const BATCH: usize = 5_000;
+
 /// The counts of one criterion for one function, and a way to list its requirements.
 pub struct Listing<'a> {
     /// The criterion.
@@ -74,7 +77,8 @@ impl<'a> Listing<'a> {
                 let supply = &*coverage.requirements;
                 coverage.tallies.iter().map(move |tally| Self::measured(source, request, tally, supply))
             });
-            measured.chain(asked.iter().map(move |&criterion| Self::derived(source, request, criterion)))
+            measured
+                .chain(asked.iter().map(move |&criterion| Self::derived(entry, source, request, criterion)))
         })
     }
 
@@ -157,17 +161,29 @@ impl<'a> Listing<'a> {
                 .try_for_each(|index, whole, _| visit(whole.path().unwrap_or_default(), &[index]))
                 .map(drop);
         }
+        let batch = if self.plans_in_batches(listed) { BATCH } else { usize::MAX };
+        let mut tour = |indexes: &mut Vec<usize>, requirements: &mut Vec<Requirement>| {
+            let mut plan = self.request.plan.test_paths(&self.subject, requirements);
+            plan.tours.iter_mut().flatten().for_each(|toured| *toured = indexes[*toured]);
+            indexes.clear();
+            requirements.clear();
+            plan.paths.iter().zip(&plan.tours).try_for_each(|(path, tours)| visit(path, tours))
+        };
         let (mut indexes, mut requirements) = (Vec::new(), Vec::new());
         self.try_for_each(|index, requirement, verdict| {
             if !verdict.infeasible {
                 indexes.push(index);
                 requirements.push(requirement.clone());
             }
-            Ok(())
+            if indexes.len() == batch { tour(&mut indexes, &mut requirements) } else { Ok(()) }
         })?;
-        let mut plan = self.request.plan.test_paths(&self.subject, &requirements);
-        plan.tours.iter_mut().flatten().for_each(|toured| *toured = indexes[*toured]);
-        plan.paths.iter().zip(&plan.tours).try_for_each(|(path, tours)| visit(path, tours))
+        tour(&mut indexes, &mut requirements)
+    }
+
+    /// Whether what was `listed` is too much to hold, so that short test paths are chosen for a part at a time.
+    /// They still tour it all, but some may be redundant.
+    pub fn plans_in_batches(&self, listed: Listed) -> bool {
+        self.request.plan == Plan::Short && !listed.all_whole && listed.len > MOST_PLANNED_AT_ONCE
     }
 
     fn empty(source: &'a Source, request: &'a Request, criterion: Criterion) -> Self {
@@ -203,7 +219,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn derived(source: &'a Source, request: &'a Request, criterion: Criterion) -> Self {
+    fn derived(entry: &Entry, source: &'a Source, request: &'a Request, criterion: Criterion) -> Self {
         let empty = Self::empty(source, request, criterion);
         let requirements = match criterion.requirements(&empty.subject) {
             Ok(requirements) => requirements,
@@ -217,7 +233,11 @@ impl<'a> Listing<'a> {
             request.tests.as_ref().and(touring.as_ref()).map(|touring| touring.covered(&requirements));
         let tourable = matches!(source, Source::Plain(_)).then(|| Tourable::new(source.graph()));
         Self {
-            count: requirements.count(),
+            count: if criterion == Criterion::PrimePath {
+                entry.prime_paths.clone()
+            } else {
+                requirements.count()
+            },
             covered,
             supply: Supply::Derived { requirements, touring, tourable },
             ..empty
