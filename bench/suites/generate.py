@@ -16,6 +16,7 @@ from harness import ROOT, Bench
 
 BUDGET = 10
 SEEDS = (1, 2, 3)
+PUBLISHED = ("strsim@0.11.1", "semver@1.0.28", "humantime@2.4.0")
 MANIFEST = '[package]\nname = "subjects"\nversion = "0.0.0"\nedition = "2024"\n\n[workspace]\n'
 FUZZ_MANIFEST = """[package]
 name = "fuzz"
@@ -96,6 +97,9 @@ def run(bench: Bench) -> None:
         ratios.append(geometric_mean(times["cargo-fuzz"]) / geometric_mean(times["cfgtest"]))
     bench.target("time to every edge: speed against cargo-fuzz", geometric_mean(ratios), "x", least=2)
 
+    for spec in PUBLISHED:
+        against_authors(bench, spec)
+
 
 def search(bench: Bench, crate: Path, name: str, *options: str) -> tuple[int, float, float, bool]:
     """The calls, the time, the time of the last find, and whether every edge is covered."""
@@ -133,3 +137,39 @@ def fuzz(fuzzer: Path, seed: int) -> float:
     words = [fuzzer, "-use_value_profile=1", f"-seed={seed}", f"-max_total_time={BUDGET}"]
     printed = subprocess.run(words, cwd=fuzzer.parent, capture_output=True, text=True).stdout.split()
     return float(printed[0]) if printed else BUDGET
+
+
+def against_authors(bench: Bench, spec: str, seconds: float = BUDGET) -> None:
+    """Edges of the callable functions of a published crate: under its own tests, and under generated ones alone."""
+    crate = bench.scratch(f"generate-{spec}") / "crate"
+    shutil.copytree(bench.crate(spec), crate)
+    manifest = crate / "Cargo.toml"
+    # Benchmarks and their dependencies take long to build, and are no tests.
+    manifest.write_text(without_tables(manifest.read_text(), r"\[\[bench\]\]|\[dev-dependencies\.criterion\]"))
+    shutil.rmtree(crate / "benches", ignore_errors=True)
+    theirs = functions(bench, crate, "cover")
+
+    shutil.rmtree(crate / "tests", ignore_errors=True)
+    text = without_tables(manifest.read_text(), r"\[\[test\]\]|\[dev-dependencies.*\]")
+    manifest.write_text(text.replace("[lib]\n", "[lib]\ndoctest = false\n"))
+    for file in crate.glob("src/*.rs"):
+        file.write_text(re.sub(r"(?ms)^#\[cfg\(test\)\]\nmod tests? \{.*?^\}\n", "", file.read_text()))
+    generated = functions(bench, crate, "generate", "--all", "--write", "--seconds", str(seconds))
+    subprocess.run(["cargo", "test", "--quiet"], cwd=crate, stdout=subprocess.DEVNULL, check=True)
+    ours = functions(bench, crate, "cover")
+
+    callable = [name for name, function in generated.items() if "tests" in function and "refused" not in function]
+    edges = lambda report, key: sum(report[name]["criteria"]["edge"][key] for name in callable)
+    tests = sum(len(generated[name]["tests"]) for name in callable)
+    what = f"{spec}: of {edges(ours, 'count')} edges in {len(callable)} functions"
+    bench.show(f"{what}, its own tests", f"{edges(theirs, 'covered')}")
+    bench.target(f"{what}, {tests} new tests", edges(ours, "covered"), "", least=edges(theirs, "covered"))
+
+
+def functions(bench: Bench, crate: Path, *words: str) -> dict[tuple[str, str], dict]:
+    done = subprocess.run([bench.binary, *words, "src", "--format", "json"], cwd=crate, stdout=subprocess.PIPE, check=True)
+    return {(function["file"], function["path"]): function for function in json.loads(done.stdout)["functions"]}
+
+
+def without_tables(manifest: str, header: str) -> str:
+    return re.sub(rf"(?m)^(?:{header})\n(?:[^\[\n].*\n|\n)*", "", manifest)

@@ -48,14 +48,23 @@ pub fn generate(workspace: &Workspace, targets: &[Target], options: &Options) ->
 }
 
 /// `names` are those of the tests so far.
-fn outcome(program: &Program, unit: &Crate, job: &Job, target: &Target, found: Found, names: &mut HashSet<String>) -> Outcome {
+fn outcome(
+    program: &Program,
+    unit: &Crate,
+    job: &Job,
+    target: &Target,
+    found: Found,
+    names: &mut HashSet<String>,
+) -> Outcome {
     let Found { cases, refusal, failures, sidetrips, mut notes, effort } = found;
     let destination = Destination::new(&unit.index, job.callable.signature.module, &unit.edition);
-    let tests = tests(&job.callable, job.target, target, &cases, &destination, program.text(&target.file), names);
+    let tests =
+        tests(&job.callable, job.target, target, &cases, &destination, program.text(&target.file), names);
     let codes: Vec<_> = tests.iter().map(|test| test.code.as_str()).collect();
     let module = if codes.is_empty() { String::new() } else { destination.module(&codes) };
     let parameters = job.callable.signature.parameters.iter();
-    let unmade: Vec<_> = parameters.flat_map(|parameter| job.callable.types.unmade_variants(&parameter.ty)).collect();
+    let unmade: Vec<_> =
+        parameters.flat_map(|parameter| job.callable.types.unmade_variants(&parameter.ty)).collect();
     if !unmade.is_empty() {
         notes.push(format!("The search cannot make {}.", unmade.join(", ")));
     }

@@ -145,17 +145,10 @@ impl Archive {
         peers.push(at);
         self.by_key.insert(key, at);
         let is_reached = matches!(kind, Kind::Step | Kind::Stretch);
-        let (missing, milestone) = if is_reached { (0, candidate.size as f64) } else { (0b111, f64::INFINITY) };
+        let (missing, milestone) =
+            if is_reached { (0, candidate.size as f64) } else { (0b111, f64::INFINITY) };
         let (entry, distance) = (candidate.entry(), f64::INFINITY);
-        self.goals.push(Goal {
-            entry,
-            aim: None,
-            missing,
-            distance,
-            milestone,
-            tries: 0,
-            queued: false,
-        });
+        self.goals.push(Goal { entry, aim: None, missing, distance, milestone, tries: 0, queued: false });
         candidate.advanced = Some(at);
         Some(at)
     }

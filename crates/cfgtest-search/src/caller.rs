@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use crate::harness::{Harness, Trial};
 use crate::journal::Journal;
 use crate::protocol::{Layout, Outcome, Run, Seen};
-use crate::recorder::{OutOfSteps, Recorder};
+use crate::recorder::{CutShort, Recorder};
 use crate::value::Value;
 
 thread_local! {
@@ -16,14 +16,13 @@ thread_local! {
 
 pub(crate) struct Caller {
     harness: Harness,
-    journal: Journal,
     pub recorder: Recorder,
 }
 
 impl Caller {
     pub fn new(harness: Harness, layout: Layout, journal: Journal) -> Self {
         panic::set_hook(Box::new(note_panic));
-        Self { harness, journal, recorder: Recorder::new(layout) }
+        Self { harness, recorder: Recorder::new(layout, journal) }
     }
 
     /// Makes a call for the search. What it did stays in the recorder.
@@ -48,15 +47,16 @@ impl Caller {
     }
 
     fn attempt(&mut self, input: &'static Value, steps: u64, trial: &mut Trial) -> Outcome {
-        self.journal.note(input);
+        self.recorder.journal.note(input);
         let harness = self.harness;
         let result =
             self.recorder.record(steps, || panic::catch_unwind(AssertUnwindSafe(|| harness(input, trial))));
         match result {
-            _ if !trial.begun => Outcome::Unbuilt,
+            _ if !trial.begun => Outcome::Abandoned,
             // The function may have caught the unwinding that was to stop it.
             _ if self.recorder.steps_left == 0 => Outcome::Stopped,
-            Err(payload) if payload.is::<OutOfSteps>() => Outcome::Stopped,
+            // It came to a fatal probe.
+            Err(payload) if payload.is::<CutShort>() => Outcome::Abandoned,
             Err(_) if !trial.ended => {
                 let (place, message) = PANIC.take();
                 Outcome::Panicked(place, message)

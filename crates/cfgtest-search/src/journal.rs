@@ -9,7 +9,9 @@ use crate::wire::Wire;
 
 /// Where the number of a forbidden system call stands, plus 1. The count of calls comes first.
 pub(crate) const DENIED_AT: usize = 8;
-const INPUT_AT: usize = 16;
+/// Where the probe stands that fired last for the first time in its call.
+const PROBE_AT: usize = 16;
+const INPUT_AT: usize = 24;
 
 /// The worker's end of the file.
 pub struct Journal {
@@ -25,6 +27,17 @@ pub enum Denied {
     SystemCall(i64),
     /// Reading an environment variable.
     Environment,
+}
+
+/// How far a worker has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// How many calls it has begun.
+    pub calls: u64,
+    /// What it was denied.
+    pub denied: Option<Denied>,
+    /// The newest probe of its last call, as [`Plan::fatal`](crate::Plan::fatal) takes it.
+    pub probe: u64,
 }
 
 impl Denied {
@@ -44,6 +57,10 @@ impl Journal {
         Self { file, calls: 0, buffer: Vec::new() }
     }
 
+    pub(crate) fn note_probe(&mut self, probe: u64) {
+        self.file.write(PROBE_AT, &probe.to_le_bytes());
+    }
+
     pub(crate) fn note(&mut self, input: &Value) {
         self.calls += 1;
         self.buffer.clear();
@@ -53,18 +70,18 @@ impl Journal {
         self.file.write(0, &self.calls.to_le_bytes());
     }
 
-    /// Reads how many calls the worker has begun, and what it was denied.
-    pub fn progress(mut file: &File) -> io::Result<(u64, Option<Denied>)> {
-        let (mut calls, mut denied) = ([0; 8], [0; 8]);
+    /// Reads how far the worker has come.
+    pub fn progress(mut file: &File) -> io::Result<Progress> {
+        let mut words = [[0; 8]; 3];
         file.rewind()?;
-        file.read_exact(&mut calls)?;
-        file.read_exact(&mut denied)?;
-        let denied = match u64::from_le_bytes(denied) {
+        file.read_exact(words.as_flattened_mut())?;
+        let [calls, denied, probe] = words.map(u64::from_le_bytes);
+        let denied = match denied {
             0 => None,
             u64::MAX => Some(Denied::Environment),
             code => Some(Denied::SystemCall((code - 1) as i64)),
         };
-        Ok((u64::from_le_bytes(calls), denied))
+        Ok(Progress { calls, denied, probe })
     }
 
     /// Reads the input of the last call, once the worker has ended.

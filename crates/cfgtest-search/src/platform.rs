@@ -35,6 +35,9 @@ mod system {
     const SYS_CLOCK_GETTIME: c_long = if cfg!(target_arch = "x86_64") { 228 } else { 113 };
     const SECCOMP_SET_MODE_FILTER: c_long = 1;
     const SECCOMP_FILTER_FLAG_TSYNC: c_long = 1;
+    /// `M_ARENA_MAX`, `M_TRIM_THRESHOLD` and `M_MMAP_THRESHOLD`, with their values.
+    #[cfg(target_env = "gnu")]
+    const ALLOCATOR_OPTIONS: [(c_int, c_int); 3] = [(-8, 1), (-1, c_int::MAX), (-3, 4 << 20)];
     /// Where `siginfo_t` holds `si_syscall`, counted in `int`s.
     const SI_SYSCALL: usize = 6;
 
@@ -107,9 +110,11 @@ mod system {
         let (on, zero): (c_ulong, c_ulong) = (1, 0);
         // SAFETY: each call is given what its manual asks for, and every pointer outlives its call.
         unsafe {
-            // With more than one arena, glibc's allocator opens files under /proc and /sys.
+            // glibc's allocator opens files under /proc and /sys when it adds an arena or trims one.
             #[cfg(target_env = "gnu")]
-            mallopt(-8, 1);
+            for (option, value) in ALLOCATOR_OPTIONS {
+                mallopt(option, value);
+            }
             check(prctl(PR_SET_PDEATHSIG, SIGKILL))?;
             check(prctl(PR_SET_DUMPABLE, zero))?;
             check(setrlimit(RLIMIT_CORE, &[0; 2]))?;

@@ -123,6 +123,8 @@ pub struct Plan {
     pub whole_paths: bool,
     /// Try no input that holds an integer of this magnitude or more.
     pub too_large: Option<u64>,
+    /// Cut a call short at these probes, after which earlier workers died.
+    pub fatal: Vec<u64>,
     /// Use random inputs alone, as a baseline to measure the search against.
     pub blind: bool,
 }
@@ -158,8 +160,8 @@ pub struct Run {
 pub enum Outcome {
     /// It came back.
     Returned,
-    /// A constructor would not make one of its arguments.
-    Unbuilt,
+    /// It came to nothing: a constructor would not make one of its arguments, or it met a fatal probe.
+    Abandoned,
     /// It panicked at this place, with this message.
     Panicked(String, String),
     /// It used up its steps.
@@ -229,7 +231,7 @@ wire_struct!(Setup { layout, shapes, journal, confinement, clock_shift });
 wire_struct!(Confinement { memory, ruleset, filters });
 wire_struct!(Layout { aimed, comparisons });
 wire_struct!(Comparison { mode, constants });
-wire_struct!(Plan { seed, literals, archive, whole_paths, too_large, blind });
+wire_struct!(Plan { seed, literals, archive, whole_paths, too_large, fatal, blind });
 wire_struct!(Run { outcome, calls, seen });
 wire_struct!(Call { function, steps, returned });
 wire_struct!(Seen { debug, display, comparable, form });
@@ -239,7 +241,7 @@ wire_enum!(Mode { 0 Whole, 1 Prefix, 2 Suffix, 3 Within });
 wire_enum!(Literal { 0 Int(number), 1 Float(number), 2 Bytes(text) });
 wire_enum!(Request { 0 Search(plan), 1 Resume, 2 Call(input, steps, look) });
 wire_enum!(Reply { 0 Ready, 1 Failed(reason), 2 Kept(goal, input), 3 Ran(input, run), 4 Paused });
-wire_enum!(Outcome { 0 Returned, 1 Unbuilt, 2 Panicked(place, message), 3 Stopped });
+wire_enum!(Outcome { 0 Returned, 1 Abandoned, 2 Panicked(place, message), 3 Stopped });
 wire_enum!(Form { 0 Opaque, 1 Leaf(value), 2 Parts(variant, parts), 3 Long(length) });
 wire_enum!(Value { 0 Int(number), 1 Float(number), 2 Text(text), 3 List(items), 4 Variant(variant, parts) });
 wire_enum!(Shape { 0 Int(width), 1 Char, 2 Float(single), 3 Text, 4 List(item, length), 5 Choice(variants) });

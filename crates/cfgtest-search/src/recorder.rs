@@ -6,6 +6,7 @@ use std::hash::BuildHasherDefault;
 use std::ptr;
 
 use crate::compared::Comparisons;
+use crate::journal::Journal;
 use crate::protocol::{Call, Layout};
 use crate::random::{mix, Unhashed};
 use crate::Code;
@@ -18,8 +19,8 @@ thread_local! {
     static ACTIVE: Cell<*mut Recorder> = const { Cell::new(ptr::null_mut()) };
 }
 
-/// The payload with which a call that has used up its steps is unwound.
-pub(crate) struct OutOfSteps;
+/// The payload with which a call is unwound, once it has used up its steps or come to a fatal probe.
+pub(crate) struct CutShort;
 
 /// A call of an aimed function that has ended, with the end of its steps in [`Recorder::ended_steps`].
 struct Ended {
@@ -31,7 +32,11 @@ struct Ended {
 pub(crate) struct Recorder {
     /// The index of each function by its key. The aimed ones come first, and others as they are called.
     functions: HashMap<u64, usize, BuildHasherDefault<Unhashed>>,
+    keys: Vec<u64>,
     aimed: usize,
+    pub journal: Journal,
+    /// The probes at which a call is cut short.
+    pub fatal: Vec<u64>,
     /// For each function, how often each of its probes fired.
     pub counts: Vec<Vec<u32>>,
     /// The function and the number of each probe that fired.
@@ -62,8 +67,11 @@ pub(crate) fn stop() {
 }
 
 impl Recorder {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: Layout, journal: Journal) -> Self {
         Self {
+            journal,
+            fatal: Vec::new(),
+            keys: layout.aimed.clone(),
             functions: layout.aimed.iter().copied().zip(0..).collect(),
             aimed: layout.aimed.len(),
             counts: vec![Vec::new(); layout.aimed.len()],
@@ -96,6 +104,7 @@ impl Recorder {
     /// Notes the start of a call, and gives the function's index and the mark that `leave` takes.
     pub fn enter(&mut self, key: u64) -> (usize, usize) {
         let function = *self.functions.entry(key).or_insert_with(|| {
+            self.keys.push(key);
             self.counts.push(Vec::new());
             self.counts.len() - 1
         });
@@ -131,19 +140,24 @@ impl Recorder {
         self.spend();
         let probe = probe.number() as usize;
         let count = grown(&mut self.counts[function], probe);
-        if *count == 0 {
-            self.taken.push((function, probe));
-            self.context ^= if function < self.aimed { mix(function as u64, probe as u64) } else { 0 };
-        }
         *count = count.saturating_add(1);
+        if *count == 1 {
+            self.taken.push((function, probe));
+            let name = mix(self.keys[function], probe as u64);
+            self.context ^= if function < self.aimed { name } else { 0 };
+            self.journal.note_probe(name);
+            if self.fatal.contains(&name) {
+                cut_short();
+            }
+        }
     }
 
     /// Uses up a step, and unwinds the call if it was the last.
-    pub fn spend(&mut self) {
+    fn spend(&mut self) {
         if self.steps_left > 0 {
-            self.steps_left -= 1;
-        } else if !std::thread::panicking() {
-            std::panic::resume_unwind(Box::new(OutOfSteps));
+            self.steps_left -= 1
+        } else {
+            cut_short()
         }
     }
 
@@ -187,6 +201,14 @@ impl Recorder {
             }
             steps.iter().for_each(|step| self.last_seen[step.group() as usize] = 0);
         }
+    }
+}
+
+#[cold]
+fn cut_short() {
+    // A second panic would abort the process.
+    if !std::thread::panicking() {
+        std::panic::resume_unwind(Box::new(CutShort));
     }
 }
 

@@ -45,7 +45,13 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(caller: &'a mut Caller, shapes: &'a Shapes, replies: &'a mut dyn Write, plan: &'a Plan) -> Self {
+    pub fn new(
+        caller: &'a mut Caller,
+        shapes: &'a Shapes,
+        replies: &'a mut dyn Write,
+        plan: &'a Plan,
+    ) -> Self {
+        caller.recorder.fatal.clone_from(&plan.fatal);
         let mut search = Self {
             caller,
             mutator: Mutator::new(shapes, plan),
@@ -220,9 +226,11 @@ impl<'a> Search<'a> {
         }
         match outcome {
             // A long trace is slow to send and to decode, so it is reported only for a new step.
-            Outcome::Returned if recorder.steps_kept() < LONG_TRACE => recorder.stretches(self.plan.whole_paths, |key| {
-                is_new |= self.archive.reach(Kind::Stretch, key, candidate);
-            }),
+            Outcome::Returned if recorder.steps_kept() < LONG_TRACE => {
+                recorder.stretches(self.plan.whole_paths, |key| {
+                    is_new |= self.archive.reach(Kind::Stretch, key, candidate);
+                })
+            }
             Outcome::Panicked(place, _) if !self.panics.contains(place) => {
                 is_new = self.panics.insert(place.clone())
             }

@@ -24,11 +24,16 @@ impl Types {
         let spelt = match (ty, self.named(ty)) {
             (_, Some(named)) => {
                 let way = &named.ways[value.variant()];
-                let parts = way.parts.iter().enumerate().filter_map(|(at, ty)| part(at, ty, Position::Argument));
+                let parts =
+                    way.parts.iter().enumerate().filter_map(|(at, ty)| part(at, ty, Position::Argument));
                 Some(named.make(way, parts.collect(), false))
             }
-            (Ty::Ref { to, .. } | Ty::Box(to), _) => Some(pointer(ty, self.expression(to, value, Position::Exact), position)),
-            _ => plain(ty, value, value.variant(), value.children().len(), |at, ty| part(at, ty, Position::Exact)),
+            (Ty::Ref { to, .. } | Ty::Box(to), _) => {
+                Some(pointer(ty, self.expression(to, value, Position::Exact), position))
+            }
+            _ => plain(ty, value, value.variant(), value.children().len(), |at, ty| {
+                part(at, ty, Position::Exact)
+            }),
         };
         spelt.unwrap_or_default()
     }
@@ -36,7 +41,9 @@ impl Types {
     /// An expression of type `ty` for a value that was seen, if all of it can be written.
     pub fn literal(&self, ty: &Ty, seen: &Seen, position: Position) -> Option<String> {
         match (ty, &seen.form) {
-            (Ty::Ref { to, .. } | Ty::Box(to), _) => Some(pointer(ty, self.literal(to, seen, Position::Exact)?, position)),
+            (Ty::Ref { to, .. } | Ty::Box(to), _) => {
+                Some(pointer(ty, self.literal(to, seen, Position::Exact)?, position))
+            }
             (_, Form::Leaf(value)) => plain(ty, value, 0, 0, |_, _| None),
             (Ty::Named(..), Form::Parts(variant, parts)) => {
                 let named = self.named(ty).filter(|named| !named.visible[*variant].contains(&false))?;
@@ -62,7 +69,8 @@ impl Named {
             Style::Unit => path,
             Style::Tuple => format!("{path}({})", parts.join(", ")),
             Style::Named => {
-                let fields = variant.fields.iter().zip(parts).map(|(field, part)| format!("{}: {part}", field.name));
+                let fields =
+                    variant.fields.iter().zip(parts).map(|(field, part)| format!("{}: {part}", field.name));
                 format!("{path} {{ {} }}", fields.collect::<Vec<_>>().join(", "))
             }
         }
@@ -122,7 +130,9 @@ fn with_ampersand(slice: &str) -> String {
 fn pointer(ty: &Ty, target: String, position: Position) -> String {
     let is_exact = position == Position::Exact;
     match (ty, &inner(ty)[0]) {
-        (Ty::Box(_), Ty::Str | Ty::Slice(_)) => format!("Box::from({})", pointer_to_unsized(&inner(ty)[0], target)),
+        (Ty::Box(_), Ty::Str | Ty::Slice(_)) => {
+            format!("Box::from({})", pointer_to_unsized(&inner(ty)[0], target))
+        }
         (Ty::Box(_), _) => format!("Box::new({target})"),
         (Ty::Ref { mutable: true, forever: true, .. }, to) => {
             format!("Box::leak({})", pointer(&Ty::Box(Box::new(to.clone())), target, position))
@@ -198,7 +208,8 @@ fn list(item: &Ty, items: &[String], is_vec: bool) -> String {
         return if is_vec { format!("{text}.to_vec()") } else { format!("*{text}") };
     }
     let in_hex = bytes.iter().any(|&byte| byte > 127);
-    let items: Vec<_> = bytes.iter().map(|byte| if in_hex { format!("{byte:#04X}") } else { byte.to_string() }).collect();
+    let items: Vec<_> =
+        bytes.iter().map(|byte| if in_hex { format!("{byte:#04X}") } else { byte.to_string() }).collect();
     format!("{head}[{}]", items.join(", "))
 }
 
@@ -244,7 +255,11 @@ fn run_of_one(text: &str) -> Option<String> {
 pub fn string_literal(text: &str) -> String {
     let escaped = format!("{text:?}");
     let needs_only_quotes = escaped.len() == text.len() + 2 + text.matches(['"', '\\']).count();
-    if text.contains('"') && needs_only_quotes && !text.contains("\"#") { format!("r#\"{text}\"#") } else { escaped }
+    if text.contains('"') && needs_only_quotes && !text.contains("\"#") {
+        format!("r#\"{text}\"#")
+    } else {
+        escaped
+    }
 }
 
 #[cfg(test)]
@@ -262,7 +277,10 @@ mod tests {
     #[test]
     fn numbers_are_written_as_people_write_them() {
         let int = |name, number| spelt(Ty::Int(name), Value::Int(number), Position::Exact);
-        assert_eq!([int("u32", 4097), int("i64", -333_333_333), int("u8", 255)], ["4097", "-333_333_333", "255"]);
+        assert_eq!(
+            [int("u32", 4097), int("i64", -333_333_333), int("u8", 255)],
+            ["4097", "-333_333_333", "255"]
+        );
         assert_eq!([int("u128", -1), int("i16", -32768)], ["u128::MAX", "i16::MIN"]);
         assert_eq!(spelt(Ty::Float("f32"), Value::Float(0.1f32.into()), Position::Exact), "0.1");
     }

@@ -18,7 +18,8 @@ pub fn harness_name(number: usize) -> String {
 impl Callable {
     /// A module, to stand in the function's own, whose one test serves as the worker for it.
     pub fn harness(&self, number: usize, cfgs: &[String]) -> String {
-        let mut writer = Writer { types: &self.types, made: BTreeSet::new(), seen: BTreeSet::new(), items: String::new() };
+        let mut writer =
+            Writer { types: &self.types, made: BTreeSet::new(), seen: BTreeSet::new(), items: String::new() };
         let (mut locals, mut arguments, mut looks) = (String::new(), Vec::new(), String::new());
         for (at, parameter) in self.signature.parameters.iter().enumerate() {
             let (local, value) = (format!("__a{at}"), format!("&__v.children()[{at}]"));
@@ -30,7 +31,10 @@ impl Callable {
                 ty => (ty.clone(), ""),
             };
             locals += &format!("let mut {local} = {};", writer.make(&ty, &value));
-            arguments.push(format!("{borrow}{local}{}", if borrow.is_empty() { "" } else { slicing(&parameter.ty) }));
+            arguments.push(format!(
+                "{borrow}{local}{}",
+                if borrow.is_empty() { "" } else { slicing(&parameter.ty) }
+            ));
             if borrow == "&mut " {
                 looks += &format!("__trial.seen.push({});", writer.see(&ty, &format!("&{local}")));
             }
@@ -84,8 +88,12 @@ impl Writer<'_> {
             Ty::Float(name) => format!("__v.float() as {name}"),
             Ty::String | Ty::Str => "String::from(__v.text())".into(),
             Ty::Ref { .. } | Ty::Box(_) => self.make_pointer(ty),
-            Ty::Slice(item) | Ty::Vec(item) => format!("__h::list(__v, |__v| Some({}))?", self.make(item, "__v")),
-            Ty::Array(item, length) => format!("__h::array::<_, {length}>(__v, |__v| Some({}))?", self.make(item, "__v")),
+            Ty::Slice(item) | Ty::Vec(item) => {
+                format!("__h::list(__v, |__v| Some({}))?", self.make(item, "__v"))
+            }
+            Ty::Array(item, length) => {
+                format!("__h::array::<_, {length}>(__v, |__v| Some({}))?", self.make(item, "__v"))
+            }
             Ty::Named(..) => format!("__make_{}(__v)?", self.maker(ty)),
             _ => self.make_choice(ty),
         };
@@ -109,7 +117,11 @@ impl Writer<'_> {
         let types = self.types;
         let mut arms = String::new();
         for (variant, parts) in types.choices(ty).into_iter().enumerate() {
-            let parts: Vec<_> = parts.iter().enumerate().map(|(at, ty)| self.make(ty, &format!("&__v.children()[{at}]"))).collect();
+            let parts: Vec<_> = parts
+                .iter()
+                .enumerate()
+                .map(|(at, ty)| self.make(ty, &format!("&__v.children()[{at}]")))
+                .collect();
             let made = match types.named(ty) {
                 Some(named) => named.make(&named.ways[variant], parts, true),
                 None => standard_variant(ty, variant, &parts),
@@ -123,8 +135,11 @@ impl Writer<'_> {
     fn maker(&mut self, ty: &Ty) -> usize {
         let number = self.types.number(ty).unwrap_or_default();
         if self.made.insert(number) {
-            let (written, body) = (self.types.written(ty, "'static").unwrap_or_default(), self.make_choice(ty));
-            self.items += &format!("fn __make_{number}(__v: &'static __cfgtest::Value) -> Option<{written}> {{ Some({body}) }}");
+            let (written, body) =
+                (self.types.written(ty, "'static").unwrap_or_default(), self.make_choice(ty));
+            self.items += &format!(
+                "fn __make_{number}(__v: &'static __cfgtest::Value) -> Option<{written}> {{ Some({body}) }}"
+            );
         }
         number
     }
@@ -141,7 +156,9 @@ impl Writer<'_> {
                 format!("__cfgtest::Form::list(&__x[..], |__x| {})", self.see(item, "__x"))
             }
             Ty::Tuple(_) | Ty::Option(_) | Ty::Result(_) => self.see_standard(ty),
-            _ => self.looker(ty).map_or("__cfgtest::Form::Opaque".into(), |number| format!("__see_{number}(__x)")),
+            _ => self
+                .looker(ty)
+                .map_or("__cfgtest::Form::Opaque".into(), |number| format!("__see_{number}(__x)")),
         };
         format!("{{ let __x = {reference}; __cfgtest::see!(__x, {form}) }}")
     }
@@ -169,7 +186,11 @@ impl Writer<'_> {
             for (field, &visible) in variant.fields.iter().zip(&named.visible[at]) {
                 let name = format!("__f{}", seen.len());
                 bindings.extend(visible.then(|| format!("{}: {name}, ", field.name)));
-                seen.push(if visible { self.see(&field.ty, &name) } else { "__cfgtest::Seen::HIDDEN".into() });
+                seen.push(if visible {
+                    self.see(&field.ty, &name)
+                } else {
+                    "__cfgtest::Seen::HIDDEN".into()
+                });
             }
             let path = named.path.iter().chain(&variant.name).cloned().collect::<Vec<_>>().join("::");
             arms += &arm(&format!("{path} {{ {bindings} .. }}"), at, &seen);

@@ -27,7 +27,9 @@ impl Callable {
         let types = Types::new(index, &signature);
         let obstacle = signature.parameters.iter().find_map(|parameter| obstacle(&types, parameter));
         let refusal = match signature.qualifier {
-            Some(Qualifier::Unsafe) => Some("it is an `unsafe fn`, whose contract a search cannot know".into()),
+            Some(Qualifier::Unsafe) => {
+                Some("it is an `unsafe fn`, whose contract a search cannot know".into())
+            }
             Some(Qualifier::Async) => Some("it is an `async fn`, which needs an executor".into()),
             Some(Qualifier::Generic) => obstacle.or(Some("it is generic".into())),
             None if signature.name == "drop" && signature.of_trait.is_some() => {
@@ -39,7 +41,8 @@ impl Callable {
             return Err(refusal);
         }
         let path = path(&types, &signature).ok_or("a test could not name the type that it belongs to")?;
-        let shapes = types.shapes(signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect());
+        let shapes =
+            types.shapes(signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect());
         Ok(Self { signature, types, shapes, path })
     }
 
@@ -50,24 +53,38 @@ impl Callable {
 
     /// Whether it is called with a dot. A trait's method is not, since another of its name might be found first.
     pub fn is_method(&self) -> bool {
-        let has_receiver = self.signature.parameters.first().is_some_and(|first| first.name.as_deref() == Some("self"));
+        let has_receiver =
+            self.signature.parameters.first().is_some_and(|first| first.name.as_deref() == Some("self"));
         has_receiver && self.signature.of_trait.is_none()
     }
 
     /// A call with these arguments. That of a method takes its receiver as it is, with no `&`.
     pub fn call(&self, arguments: &[String]) -> String {
-        match arguments {
-            [receiver, rest @ ..] if self.is_method() => format!("{receiver}.{}({})", self.signature.name, rest.join(", ")),
+        let is_parser = self.signature.of_trait.as_ref().is_some_and(|name| name.ends_with("FromStr"));
+        let parsed = self
+            .signature
+            .owner
+            .as_ref()
+            .filter(|_| is_parser)
+            .and_then(|owner| self.types.written(owner, "'_"));
+        match (arguments, parsed) {
+            ([text], Some(ty)) if !text.starts_with('&') => format!("{text}.parse::<{ty}>()"),
+            ([receiver, rest @ ..], _) if self.is_method() => {
+                format!("{receiver}.{}({})", self.signature.name, rest.join(", "))
+            }
             _ => format!("{}({})", self.path, arguments.join(", ")),
         }
     }
 
     /// The call with `input`, as one expression.
     pub fn spell(&self, input: &Value) -> String {
-        let arguments = self.arguments(input).enumerate().map(|(at, (parameter, value))| match &parameter.ty {
-            Ty::Ref { to, .. } if at == 0 && self.is_method() => self.types.expression(to, value, Position::Exact),
-            ty => self.types.expression(ty, value, Position::Argument),
-        });
+        let arguments =
+            self.arguments(input).enumerate().map(|(at, (parameter, value))| match &parameter.ty {
+                Ty::Ref { to, .. } if at == 0 && self.is_method() => {
+                    self.types.expression(to, value, Position::Exact)
+                }
+                ty => self.types.expression(ty, value, Position::Argument),
+            });
         self.call(&arguments.collect::<Vec<_>>())
     }
 }

@@ -51,7 +51,8 @@ pub enum Means {
 impl Types {
     pub fn new(index: &Index, signature: &Signature) -> Self {
         let mut types = Self::default();
-        let mut pending: Vec<Ty> = signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
+        let mut pending: Vec<Ty> =
+            signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
         pending.extend(signature.owner.iter().chain([&signature.output]).cloned());
         let mut next = 0;
         while let Some(ty) = pending.get(next).cloned() {
@@ -111,10 +112,17 @@ impl Types {
             return None;
         }
         Some(match (ty, self.named(ty)) {
-            (Ty::Other(text), _) => format!("`{text}` is no plain data type, and no struct or enum of this crate"),
-            (Ty::Array(_, length), _) if *length > LONGEST_ARRAY => format!("the array has over {LONGEST_ARRAY} items"),
+            (Ty::Other(text), _) => {
+                format!("`{text}` is no plain data type, and no struct or enum of this crate")
+            }
+            (Ty::Array(_, length), _) if *length > LONGEST_ARRAY => {
+                format!("the array has over {LONGEST_ARRAY} items")
+            }
             (_, Some(named)) => self.obstacle_in(named),
-            _ => inner(ty).iter().find_map(|ty| self.obstacle(ty)).unwrap_or("it leads to too many types".into()),
+            _ => inner(ty)
+                .iter()
+                .find_map(|ty| self.obstacle(ty))
+                .unwrap_or("it leads to too many types".into()),
         })
     }
 
@@ -124,9 +132,14 @@ impl Types {
         match field {
             _ if named.path.is_none() => format!("a test could not name `{name}`"),
             Some(field) if !named.guarded => {
-                format!("the field `{}` of `{name}` cannot, and no constructor takes only what can", field.name)
+                format!(
+                    "the field `{}` of `{name}` cannot, and no constructor takes only what can",
+                    field.name
+                )
             }
-            _ => format!("`{name}` has fields that a test cannot set, and no constructor that the search can call"),
+            _ => format!(
+                "`{name}` has fields that a test cannot set, and no constructor that the search can call"
+            ),
         }
     }
 
@@ -134,17 +147,23 @@ impl Types {
     pub fn constructor_names(&self) -> impl Iterator<Item = &str> {
         self.all.iter().flat_map(|named| &named.ways).filter_map(|way| match &way.means {
             Means::Literal(_) => None,
-            Means::Call(Constructor { maker: Maker::Function(name) | Maker::Method(name), .. }) => Some(name.as_str()),
+            Means::Call(Constructor { maker: Maker::Function(name) | Maker::Method(name), .. }) => {
+                Some(name.as_str())
+            }
             Means::Call(_) => Some("from_str"),
         })
     }
 
     /// The variants of enums among `ty` and its parts that cannot be made, by name.
     pub fn unmade_variants(&self, ty: &Ty) -> Vec<String> {
-        let Some(named) = self.named(ty) else { return inner(ty).iter().flat_map(|ty| self.unmade_variants(ty)).collect() };
+        let Some(named) = self.named(ty) else {
+            return inner(ty).iter().flat_map(|ty| self.unmade_variants(ty)).collect();
+        };
         let is_made = |at| named.ways.iter().any(|way| matches!(way.means, Means::Literal(own) if own == at));
         let unmade = named.definition.variants.iter().enumerate().filter(|&(at, _)| !is_made(at));
-        unmade.filter_map(|(_, variant)| Some(format!("{}::{}", named.definition.name, variant.name.as_ref()?))).collect()
+        unmade
+            .filter_map(|(_, variant)| Some(format!("{}::{}", named.definition.name, variant.name.as_ref()?)))
+            .collect()
     }
 
     /// The shapes of a list of arguments, all of which can be made.
@@ -175,14 +194,19 @@ impl Types {
             Ty::Str => Shape::Text,
             Ty::Slice(item) => Shape::List(shape(item), None),
             Ty::Array(item, length) => Shape::List(shape(item), Some(*length)),
-            _ => Shape::Choice(self.choices(ty).iter().map(|parts| parts.iter().map(&mut shape).collect()).collect()),
+            _ => Shape::Choice(
+                self.choices(ty).iter().map(|parts| parts.iter().map(&mut shape).collect()).collect(),
+            ),
         };
         id
     }
 
     /// The parts of each way to make a tuple, an `Option`, a `Result` or a type of the crate.
     pub fn choices<'a>(&'a self, ty: &'a Ty) -> Vec<&'a [Ty]> {
-        self.named(ty).map_or_else(|| standard_choices(ty), |named| named.ways.iter().map(|way| &way.parts[..]).collect())
+        self.named(ty).map_or_else(
+            || standard_choices(ty),
+            |named| named.ways.iter().map(|way| &way.parts[..]).collect(),
+        )
     }
 
     fn can_make(&self, ty: &Ty) -> bool {
@@ -197,8 +221,13 @@ impl Types {
     fn name_all(&mut self) {
         for at in 0..self.all.len() {
             let named = &self.all[at];
-            let arguments: Option<Vec<_>> = inner(&named.ty).iter().map(|ty| self.written(ty, "'_")).collect();
-            let path = named.bare_path.as_ref().zip(arguments).map(|(path, arguments)| with_arguments(path, "::", &arguments));
+            let arguments: Option<Vec<_>> =
+                inner(&named.ty).iter().map(|ty| self.written(ty, "'_")).collect();
+            let path = named
+                .bare_path
+                .as_ref()
+                .zip(arguments)
+                .map(|(path, arguments)| with_arguments(path, "::", &arguments));
             if path.is_none() {
                 self.all[at].ways.clear();
             }
@@ -214,7 +243,8 @@ impl Types {
             for at in 0..self.all.len() {
                 let depth = |way: &Way| self.depth_of(&way.parts, &depths);
                 let is_live = |way: &Way| way.parts.iter().all(|ty| self.can_make(ty));
-                let ranks: Vec<_> = self.all[at].ways.iter().map(|way| depth(way).filter(|_| is_live(way))).collect();
+                let ranks: Vec<_> =
+                    self.all[at].ways.iter().map(|way| depth(way).filter(|_| is_live(way))).collect();
                 dropped |= ranks.contains(&None);
                 let mut ways: Vec<_> = ranks.into_iter().zip(self.all[at].ways.drain(..)).collect();
                 ways.sort_by_key(|(rank, _)| *rank);
@@ -227,7 +257,8 @@ impl Types {
     fn depths(&self) -> Vec<Option<usize>> {
         let mut depths = vec![None; self.all.len()];
         loop {
-            let least = |named: &Named| named.ways.iter().filter_map(|way| self.depth_of(&way.parts, &depths)).min();
+            let least =
+                |named: &Named| named.ways.iter().filter_map(|way| self.depth_of(&way.parts, &depths)).min();
             let next: Vec<_> = self.all.iter().map(|named| least(named).map(|depth| depth + 1)).collect();
             if next == depths {
                 return depths;
@@ -252,7 +283,8 @@ impl Types {
         let is_opaque = |ty: &Ty| self.named(ty).is_some_and(|named| named.guarded || !has_literal(named));
         let wanted: Vec<_> = (self.all.iter())
             .map(|named| {
-                let can_start = |way: &Way| matches!(way.means, Means::Call(_)) && !way.parts.contains(&named.ty);
+                let can_start =
+                    |way: &Way| matches!(way.means, Means::Call(_)) && !way.parts.contains(&named.ty);
                 let calls_only = named.guarded && named.ways.iter().any(can_start);
                 // A constructor may make a private field in ways that the field's own constructors cannot.
                 let hides = named.fields().any(|field| field.private && is_opaque(&field.ty));
@@ -269,8 +301,10 @@ impl Named {
     fn new(index: &Index, id: TypeId, arguments: &[Ty], from: ModuleId) -> Self {
         let definition = index.definition(id, arguments);
         let sees = |field: &Field| index.is_within(from, field.visible_in);
-        let visible: Vec<Vec<_>> = definition.variants.iter().map(|variant| variant.fields.iter().map(sees).collect()).collect();
-        let literals = definition.variants.iter().enumerate().filter(|&(at, _)| !visible[at].contains(&false));
+        let visible: Vec<Vec<_>> =
+            definition.variants.iter().map(|variant| variant.fields.iter().map(sees).collect()).collect();
+        let literals =
+            definition.variants.iter().enumerate().filter(|&(at, _)| !visible[at].contains(&false));
         let literals = literals.map(|(at, variant)| Way {
             means: Means::Literal(at),
             parts: variant.fields.iter().map(|field| field.ty.clone()).collect(),
@@ -278,9 +312,12 @@ impl Named {
         let mut constructors = index.constructors(id, arguments, from);
         // Of two that are equally simple, a conversion reads worse.
         constructors.sort_by_key(|constructor| constructor.maker == Maker::Function("from".into()));
-        let calls = constructors.into_iter().map(|call| Way { parts: call.parameters.clone(), means: Means::Call(call) });
+        let calls = constructors
+            .into_iter()
+            .map(|call| Way { parts: call.parameters.clone(), means: Means::Call(call) });
         let ways = literals.chain(calls).collect();
-        let has_private = definition.variants.iter().flat_map(|variant| &variant.fields).any(|field| field.private);
+        let has_private =
+            definition.variants.iter().flat_map(|variant| &variant.fields).any(|field| field.private);
         let guarded = has_private && definition.module != from;
         let ty = Ty::Named(id, arguments.to_vec());
         Self { ty, bare_path: index.path_to(id, from), path: None, visible, ways, guarded, definition }
@@ -294,9 +331,12 @@ impl Named {
 /// The types that `ty` is written with.
 pub fn inner(ty: &Ty) -> &[Ty] {
     match ty {
-        Ty::Ref { to: ty, .. } | Ty::Slice(ty) | Ty::Vec(ty) | Ty::Array(ty, _) | Ty::Option(ty) | Ty::Box(ty) => {
-            std::slice::from_ref(ty)
-        }
+        Ty::Ref { to: ty, .. }
+        | Ty::Slice(ty)
+        | Ty::Vec(ty)
+        | Ty::Array(ty, _)
+        | Ty::Option(ty)
+        | Ty::Box(ty) => std::slice::from_ref(ty),
         Ty::Result(sides) => &sides[..],
         Ty::Tuple(types) | Ty::Named(_, types) => types,
         _ => &[],

@@ -32,7 +32,8 @@ pub fn probe(
             Operator::Method(name) => prober.method(name, *left, *right),
             Operator::Pattern => {
                 let source = prober.source(*right);
-                let pattern = source.and_then(|source| Pat::parse_multi_with_leading_vert.parse_str(source).ok());
+                let pattern =
+                    source.and_then(|source| Pat::parse_multi_with_leading_vert.parse_str(source).ok());
                 match matches.iter_mut().rfind(|(value, _)| value == left) {
                     Some((_, patterns)) => patterns.extend(pattern),
                     None => matches.push((*left, pattern.into_iter().collect())),
@@ -95,7 +96,9 @@ impl<'a> Prober<'a> {
             "contains" | "split_once" | "rsplit_once" => Mode::Within,
             "eq_ignore_ascii_case" => Mode::Whole,
             // Iterators have methods of these names too, which take both sides by value.
-            "cmp" | "partial_cmp" | "total_cmp" | "eq" | "ne" if matches!(parsed, Expr::Reference(_)) => Mode::Whole,
+            "cmp" | "partial_cmp" | "total_cmp" | "eq" | "ne" if matches!(parsed, Expr::Reference(_)) => {
+                Mode::Whole
+            }
             _ => return,
         };
         self.pair(mode, (receiver, Pass::InPlace), (argument, Pass::ByValue));
@@ -128,9 +131,15 @@ impl<'a> Prober<'a> {
     /// Adds the constants of a pattern, if it is one for a type whose values can be read.
     fn collect(&self, pattern: &Pat, comparison: &mut Comparison) {
         let found = match pattern {
-            Pat::Lit(_) | Pat::Range(_) | Pat::Path(_) | Pat::Ident(_) => self.literals.operands(pattern.to_token_stream()),
+            Pat::Lit(_) | Pat::Range(_) | Pat::Path(_) | Pat::Ident(_) => {
+                self.literals.operands(pattern.to_token_stream())
+            }
             Pat::TupleStruct(variant) if variant.path.is_ident("Some") => {
-                return variant.elems.iter().flat_map(alternatives).for_each(|inner| self.collect(inner, comparison));
+                return variant
+                    .elems
+                    .iter()
+                    .flat_map(alternatives)
+                    .for_each(|inner| self.collect(inner, comparison));
             }
             Pat::Slice(slice) => {
                 let byte = |item: &Pat| match self.literals.operands(item.to_token_stream()).first() {
@@ -139,14 +148,19 @@ impl<'a> Prober<'a> {
                 };
                 let start: Vec<_> = slice.elems.iter().map_while(byte).collect();
                 if start.is_empty() {
-                    return slice.elems.iter().flat_map(alternatives).for_each(|item| self.collect(item, comparison));
+                    return slice
+                        .elems
+                        .iter()
+                        .flat_map(alternatives)
+                        .for_each(|item| self.collect(item, comparison));
                 }
                 comparison.mode = Mode::Prefix;
                 vec![Literal::Bytes(start)]
             }
             _ => Vec::new(),
         };
-        let new: Vec<_> = found.into_iter().filter(|constant| !comparison.constants.contains(constant)).collect();
+        let new: Vec<_> =
+            found.into_iter().filter(|constant| !comparison.constants.contains(constant)).collect();
         comparison.constants.extend(new);
     }
 }

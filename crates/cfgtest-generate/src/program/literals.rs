@@ -67,7 +67,10 @@ fn operand(literal: &Lit, negated: bool) -> Option<Literal> {
             let number = number.base10_parse::<u128>().ok()? as i128;
             Some(Literal::Int(if negated { number.wrapping_neg() } else { number }))
         }
-        Lit::Float(number) => number.base10_parse().ok().map(|number: f64| Literal::Float(if negated { -number } else { number })),
+        Lit::Float(number) => number
+            .base10_parse()
+            .ok()
+            .map(|number: f64| Literal::Float(if negated { -number } else { number })),
         _ => None,
     }
 }

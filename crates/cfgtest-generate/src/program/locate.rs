@@ -44,13 +44,18 @@ impl Crate {
     }
 
     /// Gives the place in `crates` of the one that holds `target`, which is added if it is new.
-    fn place(crates: &mut Vec<Self>, workspace: &Workspace, target: &Target) -> Result<(usize, Callable), String> {
+    fn place(
+        crates: &mut Vec<Self>,
+        workspace: &Workspace,
+        target: &Target,
+    ) -> Result<(usize, Callable), String> {
         let function = &target.subjects[0].function;
         if function.parent.is_some() {
             return Err("it stands inside another function, where no test can call it".into());
         }
         let package = workspace.package_of(&target.file).ok_or("it is in no package of this workspace")?;
-        let mut candidates: Vec<_> = package.targets.iter().filter_map(|it| Some((selector(it)?, it))).collect();
+        let mut candidates: Vec<_> =
+            package.targets.iter().filter_map(|it| Some((selector(it)?, it))).collect();
         candidates.sort_by_key(|(selector, _)| selector.len());
         for (selector, candidate) in candidates {
             let known = crates.iter().position(|unit| unit.root == candidate.src_path);
@@ -61,7 +66,8 @@ impl Crate {
                 return Ok((at, Callable::new(index, signature)?));
             }
         }
-        Err("it is no item of a module or an impl of a library or a program: it may be in a trait or a macro".into())
+        Err("it is no item of a module or an impl of a library or a program: it may be in a trait or a macro"
+            .into())
     }
 
     fn new(package: &Package, target: &build::Target, selector: Vec<String>) -> Self {
@@ -81,5 +87,8 @@ fn selector(target: &build::Target) -> Option<Vec<String>> {
     if target.is("bin") {
         return Some(vec!["--bin".into(), target.name.clone()]);
     }
-    ["lib", "rlib", "dylib", "cdylib", "staticlib"].iter().any(|kind| target.is(kind)).then(|| vec!["--lib".into()])
+    ["lib", "rlib", "dylib", "cdylib", "staticlib"]
+        .iter()
+        .any(|kind| target.is(kind))
+        .then(|| vec!["--lib".into()])
 }

@@ -21,7 +21,8 @@ use sources::Sources;
 use crate::{Error, Options, Target};
 
 /// Cargo's arguments that bear on how a crate is compiled, rather than on which tests run.
-const KEPT_FLAGS: [&str; 5] = ["--all-features", "--no-default-features", "--offline", "--locked", "--frozen"];
+const KEPT_FLAGS: [&str; 5] =
+    ["--all-features", "--no-default-features", "--offline", "--locked", "--frozen"];
 const KEPT_OPTIONS: [&str; 4] = ["--features", "-F", "--config", "--target"];
 
 pub struct Program {
@@ -52,18 +53,33 @@ struct Attempt {
 
 impl Program {
     /// Builds the program for the jobs of `unit`. Those that would not compile are taken out of it.
-    pub fn build(builder: &mut Builder, unit: &mut Crate, targets: &[Target], options: &Options) -> Result<(Self, Vec<Refusal>), Error> {
+    pub fn build(
+        builder: &mut Builder,
+        unit: &mut Crate,
+        targets: &[Target],
+        options: &Options,
+    ) -> Result<(Self, Vec<Refusal>), Error> {
         let mut program = Self::plan(unit, targets, options);
         let mut refusals = Vec::new();
         loop {
             let lacks_probes = |job: &mut Job| program.key(job.target, 0).is_none();
             let unprobed = unit.jobs.extract_if(.., lacks_probes);
-            refusals.extend(unprobed.map(|job| (job.target, "it does not compile with the search's probes".into())));
+            refusals.extend(
+                unprobed.map(|job| (job.target, "it does not compile with the search's probes".into())),
+            );
             let attempt = program.splice(unit);
-            let replacements = attempt.files.iter().map(|(&file, spliced)| Replacement { path: &program.sources.files[file].0, text: &spliced.text });
+            let replacements = attempt.files.iter().map(|(&file, spliced)| Replacement {
+                path: &program.sources.files[file].0,
+                text: &spliced.text,
+            });
             let built = builder.build(&cargo_args(unit, options.args), &replacements.collect::<Vec<_>>())?;
-            let artifact = built.artifacts.iter().find(|artifact| artifact.is_test && artifact.target.src_path == unit.root);
-            if let Some(executable) = artifact.and_then(|artifact| artifact.executable.clone()).filter(|_| built.succeeded) {
+            let artifact = built
+                .artifacts
+                .iter()
+                .find(|artifact| artifact.is_test && artifact.target.src_path == unit.root);
+            if let Some(executable) =
+                artifact.and_then(|artifact| artifact.executable.clone()).filter(|_| built.succeeded)
+            {
                 return Ok((Self { executable, ..program }, refusals));
             }
             let broken = program.retreat(&attempt, &built)?;
@@ -74,7 +90,13 @@ impl Program {
 
     fn plan(unit: &Crate, targets: &[Target], options: &Options) -> Self {
         let sources = Sources::read(&unit.index, options.syntax);
-        let positions = |target: &Target| target.subjects.iter().map(|subject| sources.position(&target.file, subject.function.span)).collect();
+        let positions = |target: &Target| {
+            target
+                .subjects
+                .iter()
+                .map(|subject| sources.position(&target.file, subject.function.span))
+                .collect()
+        };
         let subjects: Vec<Vec<_>> = targets.iter().map(positions).collect();
         let mut dictionaries = HashMap::new();
         let mut wanted: Vec<usize> = subjects.iter().flatten().flatten().copied().collect();
@@ -116,7 +138,8 @@ impl Program {
             edits.entry(*file).or_default().insert(module.end as u32, format!("{gap}{harness}"));
             harnesses.push((job.target, *file, harness));
         }
-        let files: BTreeMap<_, _> = edits.into_iter().map(|(file, edits)| (file, edits.apply(&self.sources.files[file].1))).collect();
+        let files: BTreeMap<_, _> =
+            edits.into_iter().map(|(file, edits)| (file, edits.apply(&self.sources.files[file].1))).collect();
         let placed = |(target, file, harness): (usize, usize, String)| {
             let start = files[&file].text.find(&harness)?;
             Some((target, file, start..start + harness.len()))
@@ -137,7 +160,12 @@ impl Program {
         }
         if refusals.is_empty() && suspects.is_empty() && !built.errors.is_empty() {
             let is_target = |at: usize| self.subjects.iter().flatten().any(|&subject| subject == Some(at));
-            suspects.extend(self.probed.iter().filter(|&(&at, probes)| probes.compares || !is_target(at)).map(|(at, _)| at));
+            suspects.extend(
+                self.probed
+                    .iter()
+                    .filter(|&(&at, probes)| probes.compares || !is_target(at))
+                    .map(|(at, _)| at),
+            );
         }
         if refusals.is_empty() && suspects.is_empty() {
             return Err(cfgtest_cover::Error::Build(built.complaint()).into());
@@ -154,7 +182,10 @@ impl Program {
 
     fn harness_at(&self, attempt: &Attempt, error: &CompileError) -> Option<usize> {
         self.places(error).find_map(|(file, offset)| {
-            let found = attempt.harnesses.iter().find(|(_, own, range)| *own == file && range.contains(&(offset as usize)));
+            let found = attempt
+                .harnesses
+                .iter()
+                .find(|(_, own, range)| *own == file && range.contains(&(offset as usize)));
             found.map(|(target, ..)| *target)
         })
     }
@@ -175,7 +206,11 @@ impl Program {
 
     /// The subjects that have probes, each as the index of its target and its own.
     pub fn subjects(&self) -> impl Iterator<Item = (usize, usize)> {
-        let all = self.subjects.iter().enumerate().flat_map(|(target, all)| (0..all.len()).map(move |at| (target, at)));
+        let all = self
+            .subjects
+            .iter()
+            .enumerate()
+            .flat_map(|(target, all)| (0..all.len()).map(move |at| (target, at)));
         all.filter(|&(target, subject)| self.key(target, subject).is_some())
     }
 
@@ -190,7 +225,8 @@ impl Program {
         let &(target, subject) = aimed.get(call.function)?;
         let at = self.subjects[target][subject]?;
         let plan = &self.probed.get(&at)?.plan;
-        let probes: Vec<u32> = [0].iter().chain(&call.steps).chain(call.returned.then_some(&1)).copied().collect();
+        let probes: Vec<u32> =
+            [0].iter().chain(&call.steps).chain(call.returned.then_some(&1)).copied().collect();
         let is_sane = probes.iter().all(|&probe| (probe as usize) < plan.codes().len());
         is_sane.then(|| (target, subject, plan.decode(&self.sources.functions[at].1, &probes)))
     }
@@ -209,8 +245,13 @@ fn dictionary(sources: &Sources, index: &Index, functions: &[usize]) -> Vec<Lite
     let mut dictionary = Vec::new();
     for &at in functions {
         let (function, text) = (&sources.functions[at].1, sources.text(at));
-        let written = function.details.iter().flat_map(|details| &details.probes.literals).map(|span| &text[span.range()]);
-        let words = text[function.body.range()].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let written = function
+            .details
+            .iter()
+            .flat_map(|details| &details.probes.literals)
+            .map(|span| &text[span.range()]);
+        let words =
+            text[function.body.range()].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let constants = words.filter(|word| word.starts_with(char::is_uppercase));
         dictionary.extend(written.chain(constants).flat_map(|source| Literals(index).dictionary(source)));
     }
@@ -228,7 +269,9 @@ fn cargo_args(unit: &Crate, given: &CargoArgs) -> CargoArgs {
     while let Some(arg) = given.next() {
         if KEPT_OPTIONS.contains(&arg.as_str()) {
             args.extend([arg].into_iter().chain(given.next()).cloned());
-        } else if KEPT_FLAGS.contains(&arg.as_str()) || arg.split_once('=').is_some_and(|(name, _)| KEPT_OPTIONS.contains(&name)) {
+        } else if KEPT_FLAGS.contains(&arg.as_str())
+            || arg.split_once('=').is_some_and(|(name, _)| KEPT_OPTIONS.contains(&name))
+        {
             args.push(arg.clone());
         }
     }

@@ -33,9 +33,11 @@ pub struct Sources {
 impl Sources {
     pub fn read(index: &Index, options: &Options) -> Self {
         let paths: BTreeSet<_> = index.files().collect();
-        let files: Vec<_> = paths.into_iter().filter_map(|path| Some((path.to_owned(), read_text(path).ok()?))).collect();
+        let files: Vec<_> =
+            paths.into_iter().filter_map(|path| Some((path.to_owned(), read_text(path).ok()?))).collect();
         let parsed = files.iter().map(|(_, text)| cfgtest_syntax::parse(text, options).functions);
-        let functions = parsed.enumerate().flat_map(|(file, all)| all.into_iter().map(move |function| (file, function)));
+        let functions =
+            parsed.enumerate().flat_map(|(file, all)| all.into_iter().map(move |function| (file, function)));
         let functions: Vec<_> = functions.filter(|(_, function)| !function.test).collect();
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (at, (_, function)) in functions.iter().enumerate() {
@@ -62,12 +64,22 @@ impl Sources {
         while let Some(&at) = reached.get(next).filter(|_| reached.len() < MOST_REACHED) {
             next += 1;
             let (file, function) = &self.functions[at];
-            let is_inside = |&other: &usize| self.functions[other].0 == *file && self.functions[other].1.span.end <= function.span.end;
-            let words = self.text(at)[function.body.range()].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            let words: Vec<&str> = words.chain(names.take().into_iter().flatten().map(|name| -> &str { name })).collect();
+            let is_inside = |&other: &usize| {
+                self.functions[other].0 == *file && self.functions[other].1.span.end <= function.span.end
+            };
+            let words = self.text(at)[function.body.range()]
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            let words: Vec<&str> =
+                words.chain(names.take().into_iter().flatten().map(|name| -> &str { name })).collect();
             let implied = IMPLIED.iter().filter(|(word, _)| words.contains(word)).map(|(_, name)| name);
-            let named = words.iter().chain(implied).filter_map(|&word| self.by_name.get(word)).flatten().copied();
-            reached.extend((at + 1..self.functions.len()).take_while(is_inside).chain(named).filter(|&new| seen.insert(new)));
+            let named =
+                words.iter().chain(implied).filter_map(|&word| self.by_name.get(word)).flatten().copied();
+            reached.extend(
+                (at + 1..self.functions.len())
+                    .take_while(is_inside)
+                    .chain(named)
+                    .filter(|&new| seen.insert(new)),
+            );
         }
         reached
     }

@@ -41,8 +41,10 @@ impl<'a> Bench<'a> {
     /// One that reports the calls of the job's own subjects.
     pub fn new(program: &'a Program, job: &Job, sandbox: Option<&'a Sandbox>) -> Self {
         let aimed: Vec<_> = program.subjects().filter(|&(target, _)| target == job.target).collect();
-        let setup = Setup { layout: program.layout(&aimed), shapes: job.callable.shapes.clone(), ..Setup::default() };
-        let launch = Launch { program: &program.executable, harness: harness_name(job.target), setup, sandbox };
+        let setup =
+            Setup { layout: program.layout(&aimed), shapes: job.callable.shapes.clone(), ..Setup::default() };
+        let launch =
+            Launch { program: &program.executable, harness: harness_name(job.target), setup, sandbox };
         Self { launch, program, aimed, guise: 0, worker: RefCell::default() }
     }
 
@@ -55,7 +57,13 @@ impl<'a> Bench<'a> {
     }
 
     /// Makes a call of at most `steps` steps, and looks at its results if `look`.
-    pub fn call(&self, input: &Value, steps: u64, look: bool, patience: Duration) -> Result<Result<Run, Death>, Stop> {
+    pub fn call(
+        &self,
+        input: &Value,
+        steps: u64,
+        look: bool,
+        patience: Duration,
+    ) -> Result<Result<Run, Death>, Stop> {
         let mut worker = self.worker.take().map_or_else(|| self.launch.start(self.guise), Ok)?;
         match worker.call(input, steps, look, patience)? {
             Err(Death::Denied(attempt)) => Err(Stop::Denied(attempt, Some(input.clone()))),
@@ -69,7 +77,10 @@ impl<'a> Bench<'a> {
 
     /// What a call did, if it returned.
     pub fn returned(&self, input: &Value, look: bool) -> Result<Option<Run>, Stop> {
-        Ok(self.call(input, PATIENT_STEPS, look, PATIENCE)?.ok().filter(|run| run.outcome == Outcome::Returned))
+        Ok(self
+            .call(input, PATIENT_STEPS, look, PATIENCE)?
+            .ok()
+            .filter(|run| run.outcome == Outcome::Returned))
     }
 
     pub fn decode(&self, run: &Run) -> Calls {
@@ -85,9 +96,16 @@ impl<'a> Bench<'a> {
     }
 
     /// The simplest input found, in so many tries, for which `holds`.
-    pub fn shrink(&self, input: Value, tries: usize, mut holds: impl FnMut(&Value) -> Result<bool, Stop>) -> Result<Value, Stop> {
+    pub fn shrink(
+        &self,
+        input: Value,
+        tries: usize,
+        mut holds: impl FnMut(&Value) -> Result<bool, Stop>,
+    ) -> Result<Value, Stop> {
         let mut stop = None;
-        let shrunk = shrink(&self.launch.setup.shapes, input, tries, &mut |input| holds(input).map_err(|why| stop = Some(why)).ok());
+        let shrunk = shrink(&self.launch.setup.shapes, input, tries, &mut |input| {
+            holds(input).map_err(|why| stop = Some(why)).ok()
+        });
         stop.map_or(Ok(shrunk), Err)
     }
 }

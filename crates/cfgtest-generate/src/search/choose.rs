@@ -35,10 +35,18 @@ pub struct Chosen {
     pub notes: Vec<String>,
 }
 
-pub fn choose(bench: &Bench, callable: &Callable, gaps: &Gaps, pool: &Pool, most_tests: usize) -> Result<Chosen, Stop> {
+pub fn choose(
+    bench: &Bench,
+    callable: &Callable,
+    gaps: &Gaps,
+    pool: &Pool,
+    most_tests: usize,
+) -> Result<Chosen, Stop> {
     // An input for a gap that is hard to reach meets many others on its way.
     let mut wanted: Vec<_> = pool.best.iter().collect();
-    wanted.sort_by(|(a, one), (b, other)| a.rank.cmp(&b.rank).then(other.weight.0.cmp(&one.weight.0)).then(b.cmp(a)));
+    wanted.sort_by(|(a, one), (b, other)| {
+        a.rank.cmp(&b.rank).then(other.weight.0.cmp(&one.weight.0)).then(b.cmp(a))
+    });
     let (mut cases, mut met, mut is_cut) = (Vec::new(), BTreeSet::new(), false);
     for (gap, sample) in wanted {
         let is_optional = !is_essential(gaps.criteria[gap.rank]);
@@ -61,12 +69,17 @@ pub fn choose(bench: &Bench, callable: &Callable, gaps: &Gaps, pool: &Pool, most
     let steady = observe(bench, callable, gaps, cases)?;
     let mut notes = Vec::new();
     if steady.len() < found {
-        let reason = "give nothing that a test could assert: no result, or one that cannot be seen or that varies";
+        let reason =
+            "give nothing that a test could assert: no result, or one that cannot be seen or that varies";
         notes.push(format!("Some inputs take new paths but {reason}."));
     }
-    notes.extend(is_cut.then(|| format!("More tests were found than {most_tests}; `--max-tests` sets that limit.")));
+    notes.extend(
+        is_cut.then(|| format!("More tests were found than {most_tests}; `--max-tests` sets that limit.")),
+    );
     let mut cases = without_redundant(gaps, steady);
-    cases.sort_by(|a, b| bench.weight(&a.input).partial_cmp(&bench.weight(&b.input)).unwrap_or(std::cmp::Ordering::Equal));
+    cases.sort_by(|a, b| {
+        bench.weight(&a.input).partial_cmp(&bench.weight(&b.input)).unwrap_or(std::cmp::Ordering::Equal)
+    });
     Ok(Chosen { cases, notes })
 }
 
@@ -80,7 +93,14 @@ fn shrunk(bench: &Bench, gaps: &Gaps, gap: &Gap, input: &Value) -> Result<Option
         What::Listed(at) => Some((gap.subject, gaps.missed[gap.subject].requirement(at).clone())),
         _ => None,
     };
-    Ok(met_by(&input)?.map(|(gaps, calls)| Case { input, body: Vec::new(), result: None, calls, purpose, gaps }))
+    Ok(met_by(&input)?.map(|(gaps, calls)| Case {
+        input,
+        body: Vec::new(),
+        result: None,
+        calls,
+        purpose,
+        gaps,
+    }))
 }
 
 /// Calls each case many times, and keeps those that always return and that leave something to assert.
@@ -90,7 +110,8 @@ fn observe(bench: &Bench, callable: &Callable, gaps: &Gaps, mut cases: Vec<Case>
     for guise in 0..WITNESSES {
         let witness = bench.witness(guise);
         // Tests run in any order, so each process starts with another case.
-        let order = (0..cases.len() * REPEATS).map(|turn| if guise % 2 == 0 { turn } else { usize::MAX - turn });
+        let order =
+            (0..cases.len() * REPEATS).map(|turn| if guise % 2 == 0 { turn } else { usize::MAX - turn });
         for at in order.map(|turn| turn % common.len()).collect::<Vec<_>>() {
             let Some(so_far) = common[at].take() else { continue };
             let Some(run) = witness.returned(&cases[at].input, true)? else { continue };

@@ -30,7 +30,7 @@ impl Symptom {
         match outcome {
             Outcome::Panicked(place, _) => Some(Self::Panicked(place.clone())),
             Outcome::Stopped => Some(Self::OutOfSteps),
-            Outcome::Returned | Outcome::Unbuilt => None,
+            Outcome::Returned | Outcome::Abandoned => None,
         }
     }
 }
@@ -68,7 +68,8 @@ impl Suspects {
             }
         }
         // Shrinking ends at an input that is only just slow. The one that it started from may take for ever.
-        if let Some(input) = slow.filter(|_| failures.iter().all(|failure| failure.kind != FailureKind::Hang)) {
+        if let Some(input) = slow.filter(|_| failures.iter().all(|failure| failure.kind != FailureKind::Hang))
+        {
             failures.extend(failure(bench, callable, &input)?);
         }
         failures.sort_by(|a, b| (a.kind, &a.call).cmp(&(b.kind, &b.call)));
@@ -88,14 +89,16 @@ fn shows(bench: &Bench, input: &Value, symptom: &Symptom) -> Result<bool, Stop> 
 /// How `input` fails when it is given ample steps and time, if it does.
 fn failure(bench: &Bench, callable: &Callable, input: &Value) -> Result<Option<Failure>, Stop> {
     let (kind, message) = match bench.call(input, ENDLESS_STEPS, false, PATIENCE)?.map(|run| run.outcome) {
-        Ok(Outcome::Returned | Outcome::Unbuilt) => return Ok(None),
+        Ok(Outcome::Returned | Outcome::Abandoned) => return Ok(None),
         Ok(Outcome::Panicked(place, message)) => panic(&place, &message),
         // Which limit comes first depends on the machine, and the report must not.
         Ok(Outcome::Stopped) | Err(Death::Stalled) => {
             let (millions, seconds) = (ENDLESS_STEPS / 1_000_000, PATIENCE.as_secs());
             (FailureKind::Hang, format!("no return within {millions} million steps or {seconds} seconds"))
         }
-        Err(Death::OutOfMemory) => (FailureKind::Memory, format!("it asks for more than {} GiB", MEMORY >> 30)),
+        Err(Death::OutOfMemory) => {
+            (FailureKind::Memory, format!("it asks for more than {} GiB", MEMORY >> 30))
+        }
         Err(Death::Crashed(how) | Death::Denied(how)) => (FailureKind::Crash, how),
     };
     Ok(Some(Failure { kind, call: callable.spell(input), message }))
@@ -110,5 +113,12 @@ fn panic(place: &str, message: &str) -> (FailureKind, String) {
     let first_line = message.lines().next().unwrap_or_default();
     // A place in the standard library or in a dependency would not help.
     let is_own = std::path::Path::new(place).is_relative() && !place.starts_with("library/");
-    (kind, if is_own { format!("{first_line} ({place})").trim_start().to_owned() } else { first_line.to_owned() })
+    (
+        kind,
+        if is_own {
+            format!("{first_line} ({place})").trim_start().to_owned()
+        } else {
+            first_line.to_owned()
+        },
+    )
 }

@@ -1,12 +1,11 @@
 //! The requirements that the existing tests miss, and which of them a call meets.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use cfgtest_cover::Judge;
 use cfgtest_cover::probe::Decoded;
-use cfgtest_graph::{Criterion, Path, Requirement};
+use cfgtest_graph::{Criterion, Matcher, Path, Requirement};
 
 use crate::{Subject, Target};
 
@@ -44,7 +43,7 @@ pub fn is_joint(criterion: Criterion) -> bool {
 pub struct Missed {
     pub judge: Judge,
     /// The requirements that are paths or that follow one, and the rank of each.
-    pub paths: Vec<Cow<'static, Requirement>>,
+    pub paths: Vec<Requirement>,
     pub ranks: Vec<usize>,
     /// The rest, with their ranks. They are numbered after `paths`.
     evaluations: Vec<(usize, Requirement)>,
@@ -55,13 +54,15 @@ pub struct Missed {
 impl Missed {
     pub fn new(subject: &Subject, criteria: &[Criterion]) -> Self {
         let judge = Judge::new(subject.function.clone(), subject.seen.clone(), &subject.scope);
-        let (mut paths, mut ranks, mut evaluations, mut truncated) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (rank, &criterion) in criteria.iter().enumerate().filter(|(_, criterion)| !is_joint(**criterion)) {
+        let (mut paths, mut ranks, mut evaluations, mut truncated) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (rank, &criterion) in criteria.iter().enumerate().filter(|(_, criterion)| !is_joint(**criterion))
+        {
             let listed = missed(&judge, criterion, MOST_LISTED);
             truncated.extend((listed.len() == MOST_LISTED).then_some(rank));
             for requirement in listed {
                 if requirement.path().is_some() {
-                    paths.push(Cow::Owned(requirement));
+                    paths.push(requirement);
                     ranks.push(rank);
                 } else {
                     evaluations.push((rank, requirement));
@@ -72,7 +73,7 @@ impl Missed {
     }
 
     pub fn requirement(&self, listed: usize) -> &Requirement {
-        self.paths.get(listed).map_or_else(|| &self.evaluations[listed - self.paths.len()].1, |path| path)
+        self.paths.get(listed).unwrap_or_else(|| &self.evaluations[listed - self.paths.len()].1)
     }
 }
 
@@ -107,7 +108,8 @@ impl<'a> Gaps<'a> {
     }
 
     pub fn new(own: usize, target: &'a Target, criteria: &'a [Criterion], missed: &'a [Missed]) -> Self {
-        let matchers = missed.iter().map(|missed| Matcher::new(&missed.judge.subject(), &missed.paths)).collect();
+        let matchers =
+            missed.iter().map(|missed| Matcher::new(&missed.judge.subject(), &missed.paths)).collect();
         Self { own, target, criteria, missed, matchers }
     }
 
@@ -125,8 +127,11 @@ impl<'a> Gaps<'a> {
         for (subject, call) in self.own_calls(calls) {
             let missed = &self.missed[subject];
             let toured = call.walks.iter().flat_map(|walk| self.matchers[subject].toured_by(walk));
-            let evaluated = missed.evaluations.iter().enumerate().filter(|(_, (_, wanted))| is_evaluated(wanted, call));
-            let listed = toured.map(|at| (missed.ranks[at], at)).chain(evaluated.map(|(at, (rank, _))| (*rank, missed.paths.len() + at)));
+            let evaluated =
+                missed.evaluations.iter().enumerate().filter(|(_, (_, wanted))| is_evaluated(wanted, call));
+            let listed = toured
+                .map(|at| (missed.ranks[at], at))
+                .chain(evaluated.map(|(at, (rank, _))| (*rank, missed.paths.len() + at)));
             let all = listed.map(|(rank, at)| (rank, What::Listed(at))).chain(self.joint(call));
             met.extend(all.map(|(rank, what)| Gap { rank, subject, what }));
         }
@@ -138,9 +143,14 @@ impl<'a> Gaps<'a> {
         let mut found = Vec::new();
         for (rank, criterion) in self.criteria.iter().enumerate() {
             match criterion {
-                Criterion::Basis => found.extend(call.walks.iter().map(|walk| (rank, What::Walk(walk.clone())))),
+                Criterion::Basis => {
+                    found.extend(call.walks.iter().map(|walk| (rank, What::Walk(walk.clone()))))
+                }
                 Criterion::Mcdc => {
-                    let made = call.evaluations.iter().map(|(decision, made)| What::Evaluation(*decision, made.values.clone()));
+                    let made = call
+                        .evaluations
+                        .iter()
+                        .map(|(decision, made)| What::Evaluation(*decision, made.values.clone()));
                     found.extend(made.map(|what| (rank, what)));
                 }
                 _ => {}
@@ -177,15 +187,3 @@ fn is_evaluated(wanted: &Requirement, call: &Decoded) -> bool {
     let Requirement::Evaluation { decision, evaluation } = wanted else { return false };
     call.evaluations.iter().any(|(own, made)| own == decision && evaluation.is_met_by(made))
 }
-
-// Until the graph crate exports its own matcher.
-struct Matcher<'a>(cfgtest_graph::Subject<'a>, &'a [Cow<'static, Requirement>]);
-impl<'a> Matcher<'a> {
-    fn new(s: &cfgtest_graph::Subject<'a>, r: &'a [Cow<'static, Requirement>]) -> Self { Self(*s, r) }
-    fn toured_by(&self, p: &Path) -> Vec<usize> {
-        let t = cfgtest_graph::Touring::new(&self.0, std::slice::from_ref(p), cfgtest_graph::TourMode::Direct, &[]);
-        (0..self.1.len()).filter(|&i| t.tour(&self.1[i]).is_some()).collect()
-    }
-}
-trait M { fn is_met_by(&self, o: &Self) -> bool; }
-impl M for cfgtest_graph::Evaluation { fn is_met_by(&self, o: &Self) -> bool { self.values.iter().zip(&o.values).all(|(a, b)| a.is_none() || a == b) } }

@@ -37,8 +37,15 @@ pub struct Found {
     pub effort: Effort,
 }
 
-pub fn find(program: &Program, job: &Job, target: &Target, sandbox: Option<&Sandbox>, options: &Options) -> Result<Found, Error> {
-    let missed: Vec<_> = target.subjects.iter().map(|subject| Missed::new(subject, options.criteria)).collect();
+pub fn find(
+    program: &Program,
+    job: &Job,
+    target: &Target,
+    sandbox: Option<&Sandbox>,
+    options: &Options,
+) -> Result<Found, Error> {
+    let missed: Vec<_> =
+        target.subjects.iter().map(|subject| Missed::new(subject, options.criteria)).collect();
     let gaps = Gaps::new(job.target, target, options.criteria, &missed);
     let (bench, mut pool) = (Bench::new(program, job, sandbox), Pool::new(&gaps));
     let (suspects, effort) = Hunt::run(&bench, &mut pool, program.dictionary(job.target), options);
@@ -51,15 +58,19 @@ pub fn find(program: &Program, job: &Job, target: &Target, sandbox: Option<&Sand
     match found {
         Ok(found) => Ok(found),
         Err(Stop::Failed(error)) => Err(error),
-        Err(Stop::Denied(attempt, input)) => {
-            Ok(Found { refusal: Some(refusal(&bench, &job.callable, &attempt, input)), effort, ..Found::default() })
-        }
+        Err(Stop::Denied(attempt, input)) => Ok(Found {
+            refusal: Some(refusal(&bench, &job.callable, &attempt, input)),
+            effort,
+            ..Found::default()
+        }),
     }
 }
 
 fn refusal(bench: &Bench, callable: &Callable, attempt: &str, input: Option<Value>) -> String {
     let is_denied = |input: &Value| {
-        Ok(matches!(bench.call(input, PATIENT_STEPS, true, PATIENCE), Err(Stop::Denied(again, _)) if again == attempt))
+        Ok(
+            matches!(bench.call(input, PATIENT_STEPS, true, PATIENCE), Err(Stop::Denied(again, _)) if again == attempt),
+        )
     };
     let input = input.and_then(|input| bench.shrink(input, 60, is_denied).ok());
     let call = input.map_or("it".into(), |input| format!("`{}`", callable.spell(&input)));
@@ -67,20 +78,31 @@ fn refusal(bench: &Bench, callable: &Callable, attempt: &str, input: Option<Valu
 }
 
 /// For each of the function's paths that no input tours directly, a call that tours it with sidetrips.
-fn sidetrips(bench: &Bench, callable: &Callable, gaps: &Gaps, pool: &Pool, cases: &[Case]) -> Result<Vec<(Requirement, String)>, Stop> {
+fn sidetrips(
+    bench: &Bench,
+    callable: &Callable,
+    gaps: &Gaps,
+    pool: &Pool,
+    cases: &[Case],
+) -> Result<Vec<(Requirement, String)>, Stop> {
     let subject = gaps.missed[0].judge.subject();
     let walks = |calls: &Calls| -> Vec<Path> {
-        gaps.own_calls(calls).filter(|(subject, _)| *subject == 0).flat_map(|(_, call)| call.walks.clone()).collect()
+        gaps.own_calls(calls)
+            .filter(|(subject, _)| *subject == 0)
+            .flat_map(|(_, call)| call.walks.clone())
+            .collect()
     };
     let tested = cases.iter().map(|case| (&case.input, &case.calls));
     let known = tested.chain(pool.samples().map(|sample| (&sample.input, &sample.calls)));
-    let (inputs, paths): (Vec<_>, Vec<_>) = known.flat_map(|(input, calls)| walks(calls).into_iter().map(move |walk| (input, walk))).unzip();
+    let (inputs, paths): (Vec<_>, Vec<_>) =
+        known.flat_map(|(input, calls)| walks(calls).into_iter().map(move |walk| (input, walk))).unzip();
     let touring = Touring::new(&subject, &paths, TourMode::Sidetrips, &[]);
     let mut found = Vec::new();
     for requirement in pool.unmet_paths().take(MOST_SIDETRIPS) {
         let Some(tour) = touring.tour(requirement) else { continue };
         let tours = |input: &Value| {
-            let walks = bench.returned(input, false)?.map(|run| walks(&bench.decode(&run))).unwrap_or_default();
+            let walks =
+                bench.returned(input, false)?.map(|run| walks(&bench.decode(&run))).unwrap_or_default();
             Ok(Touring::new(&subject, &walks, TourMode::Sidetrips, &[]).tour(requirement).is_some())
         };
         let input = inputs[tour.test];

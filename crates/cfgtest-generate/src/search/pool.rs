@@ -83,7 +83,9 @@ impl<'a> Pool<'a> {
     /// The paths of the function itself that have no input.
     pub fn unmet_paths(&self) -> impl Iterator<Item = &Requirement> {
         let missed = &self.gaps.missed[0];
-        let is_met = |at: usize| self.best.contains_key(&Gap { rank: missed.ranks[at], subject: 0, what: What::Listed(at) });
+        let is_met = |at: usize| {
+            self.best.contains_key(&Gap { rank: missed.ranks[at], subject: 0, what: What::Listed(at) })
+        };
         (0..missed.paths.len()).filter(move |&at| !is_met(at)).map(|at| missed.requirement(at))
     }
 
@@ -92,6 +94,7 @@ impl<'a> Pool<'a> {
         // Shrinking and dropping leave far fewer tests than there are finds.
         let is_plenty = self.finds / 8 > most_tests;
         let mut criteria = self.gaps.criteria.iter().zip(&self.open);
-        self.jointly_missed == 0 && criteria.all(|(&criterion, &open)| open == Some(0) || (is_plenty && !is_essential(criterion)))
+        self.jointly_missed == 0
+            && criteria.all(|(&criterion, &open)| open == Some(0) || (is_plenty && !is_essential(criterion)))
     }
 }

@@ -1,5 +1,7 @@
 //! Makes an input as simple as it can be while it still does what it is kept for.
 
+use std::collections::BTreeSet;
+
 use cfgtest_search::{Part, Shape, ShapeId, Shapes, Value};
 
 /// Tells whether an input still does it. `None` ends the shrinking.
@@ -27,8 +29,16 @@ pub fn weight(shapes: &Shapes, shape: ShapeId, value: &Value) -> Weight {
         (Value::Int(number), Shape::Int(width)) if !width.signed => (1, magnitude(*number as u128 as f64)),
         (Value::Int(number), _) => (1, magnitude(*number as f64)),
         (Value::Float(number), _) if !number.is_finite() => (1, 1e4),
-        (Value::Float(number), _) => (1, magnitude(*number) + 8.0 * format!("{number:?}").len() as f64),
-        (Value::Text(text), _) => (1 + text.chars().count(), text.chars().map(oddness).sum()),
+        (Value::Float(number), _) => {
+            let fraction = if number.fract() == 0.0 { 0.0 } else { 4.0 };
+            (1, magnitude(*number) + fraction + 8.0 * format!("{number:?}").len() as f64)
+        }
+        (Value::Text(text), _) => {
+            let numbers = numerals(text)
+                .filter_map(|digits| digits.parse().ok())
+                .map(|number| magnitude(number).min(99.0) / 100.0);
+            (1 + text.chars().count(), text.chars().map(oddness).chain(numbers).sum())
+        }
         _ => (1, value.variant() as f64),
     };
     let children = value.children().iter().enumerate();
@@ -37,7 +47,11 @@ pub fn weight(shapes: &Shapes, shape: ShapeId, value: &Value) -> Weight {
 }
 
 fn magnitude(number: f64) -> f64 {
-    number.abs().ln_1p() + if number.is_sign_negative() { 0.1 } else { 0.0 }
+    number.abs().ln_1p() + if number.is_sign_negative() { 1.5 } else { 0.0 }
+}
+
+fn numerals(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty())
 }
 
 /// The characters that others are replaced by, the plainest first.
@@ -46,7 +60,8 @@ const PLAIN: [char; 10] = ['a', 'b', 'c', '0', '1', 'A', ' ', '-', '!', 'é'];
 fn oddness(letter: char) -> f64 {
     let class = match letter {
         'a'..='z' => 0,
-        '0'..='9' => 1,
+        // Digits weigh as the numbers that they make.
+        '0'..='9' => return 1.3,
         'A'..='Z' => 2,
         ' ' | '-' => 3,
         '!'..='~' | '\n' | '\t' => 4,
@@ -98,7 +113,10 @@ impl Shrinker<'_> {
     fn simplify(&mut self, place: &[usize], shape: ShapeId) {
         match (self.best.at(place).clone(), &self.shapes.0[shape]) {
             (value, Shape::Char) => {
-                PLAIN.iter().filter(|&&plain| plain != value.char()).any(|&plain| self.offer_at(place, Value::Int(plain as i128)));
+                PLAIN
+                    .iter()
+                    .filter(|&&plain| plain != value.char())
+                    .any(|&plain| self.offer_at(place, Value::Int(plain as i128)));
             }
             (Value::Int(_), _) => self.lower(&[place]),
             (Value::Float(number), Shape::Float(single)) => self.round(place, number, *single),
@@ -125,7 +143,12 @@ impl Shrinker<'_> {
     }
 
     /// Takes out ever shorter stretches of a list or a string, and gives what is left.
-    fn shorten<T: Clone>(&mut self, place: &[usize], mut items: Vec<T>, make: impl Fn(Vec<T>) -> Value) -> Vec<T> {
+    fn shorten<T: Clone>(
+        &mut self,
+        place: &[usize],
+        mut items: Vec<T>,
+        make: impl Fn(Vec<T>) -> Value,
+    ) -> Vec<T> {
         let halves = std::iter::successors(Some(items.len() / 2), |length| Some(length / 2));
         for length in halves.take_while(|&length| length > 3).chain([3, 2, 1]) {
             let (mut at, mut misses) = (0, 0);
@@ -156,9 +179,10 @@ impl Shrinker<'_> {
         }
         // A number in a string is lowered as a whole, so that a limit is passed by just one.
         let text: String = letters.into_iter().collect();
-        let digits = text.split(|letter: char| !letter.is_ascii_digit()).max_by_key(|run| run.len()).unwrap_or_default();
+        let digits = numerals(&text).max_by_key(|run| run.trim_start_matches('0').len()).unwrap_or_default();
         if let Ok(number @ 2..) = digits.parse::<u128>() {
-            let spell = |number| Value::Text(text.replacen(digits, &format!("{number:00$}", digits.len()), 1));
+            let spell =
+                |number| Value::Text(text.replacen(digits, &format!("{number:00$}", digits.len()), 1));
             descend(number, |by| self.offer_at(place, spell(number - by)));
         }
     }
@@ -167,8 +191,12 @@ impl Shrinker<'_> {
     fn lower(&mut self, places: &[&[usize]]) {
         let start = self.best.clone();
         let is_signed = |place: &[usize]| matches!(self.shapes.0[shape_at(self.shapes, &start, place)], Shape::Int(width) if width.signed);
-        let signs: Vec<i128> = places.iter().map(|place| if is_signed(place) && start.at(place).int() < 0 { -1 } else { 1 }).collect();
-        let sizes = places.iter().zip(&signs).map(|(place, sign)| start.at(place).int().wrapping_mul(*sign) as u128);
+        let signs: Vec<i128> = places
+            .iter()
+            .map(|place| if is_signed(place) && start.at(place).int() < 0 { -1 } else { 1 })
+            .collect();
+        let sizes =
+            places.iter().zip(&signs).map(|(place, sign)| start.at(place).int().wrapping_mul(*sign) as u128);
         let room = sizes.min().unwrap_or(0);
         let lowered = |by: u128, flip: i128| {
             places.iter().zip(&signs).fold(start.clone(), |input, (place, sign)| {
@@ -187,9 +215,11 @@ impl Shrinker<'_> {
         let digits = (0..17).flat_map(|digits| {
             let rounded: f64 = format!("{number:.digits$e}").parse().unwrap_or(number);
             let unit = 10f64.powf(number.abs().log10().floor() - digits as f64);
-            [rounded, rounded + unit, rounded - unit].map(|near| format!("{near:.digits$e}").parse().unwrap_or(number))
+            [rounded, rounded + unit, rounded - unit]
+                .map(|near| format!("{near:.digits$e}").parse().unwrap_or(number))
         });
-        let powers = (1..20).chain([38, 100, 308]).flat_map(|power| [power, -power]).map(|power| format!("1e{power}"));
+        let powers =
+            (1..20).chain([38, 100, 308]).flat_map(|power| [power, -power]).map(|power| format!("1e{power}"));
         let powers = powers.filter_map(|power| power.parse().ok()).map(|power: f64| power.copysign(number));
         let nearby = [1.0, -1.0, 2.0, 0.5, -number, number.trunc()].into_iter().chain(powers).chain(digits);
         let mut nearby = nearby.map(|near| if single { f64::from(near as f32) } else { near });
@@ -199,14 +229,18 @@ impl Shrinker<'_> {
     /// Changes parts that depend on each other: equal ones, a difference, a sum, and a length with its list.
     fn simplify_together(&mut self) {
         let parts = self.shapes.parts(&self.best, 16);
-        let of_kind = |is_it: fn(&Shape) -> bool| -> Vec<&Part> { parts.iter().filter(|part| is_it(&self.shapes.0[part.shape])).collect() };
+        let of_kind = |is_it: fn(&Shape) -> bool| -> Vec<&Part> {
+            parts.iter().filter(|part| is_it(&self.shapes.0[part.shape])).collect()
+        };
         let is_number = |shape: &Shape| matches!(shape, Shape::Int(width) if width.bits > 1);
         let (numbers, texts) = (of_kind(is_number), of_kind(|shape| *shape == Shape::Text));
         let lists = of_kind(|shape| matches!(shape, Shape::List(_, None)));
-        let numbers: Vec<_> = numbers.into_iter().filter(|part| self.best.at(&part.place).int() != 0).take(8).collect();
         self.scale(&numbers);
+        let numbers: Vec<_> =
+            numbers.into_iter().filter(|part| self.best.at(&part.place).int() != 0).take(8).collect();
         for (at, first) in numbers.iter().enumerate() {
-            let equal = numbers.iter().filter(|other| self.best.at(&other.place) == self.best.at(&first.place));
+            let equal =
+                numbers.iter().filter(|other| self.best.at(&other.place) == self.best.at(&first.place));
             let equal: Vec<_> = equal.map(|part| &part.place[..]).collect();
             if equal.len() > 2 {
                 self.lower(&equal);
@@ -225,10 +259,14 @@ impl Shrinker<'_> {
     fn scale(&mut self, numbers: &[&Part]) {
         let start = self.best.clone();
         let mapped = |map: &dyn Fn(i128) -> i128| {
-            numbers.iter().fold(start.clone(), |input, part| input.with(&part.place, Value::Int(map(start.at(&part.place).int()))))
+            numbers.iter().fold(start.clone(), |input, part| {
+                input.with(&part.place, Value::Int(map(start.at(&part.place).int())))
+            })
         };
-        let rank = |number| 1 + numbers.iter().filter(|part| start.at(&part.place).int() < number).count() as i128;
-        let _ = numbers.len() < 2 || self.offer(mapped(&rank)) || [32, 16, 8, 4, 2, 1].iter().any(|shift| self.offer(mapped(&|number| number >> shift)));
+        let values: BTreeSet<_> = numbers.iter().map(|part| start.at(&part.place).int()).collect();
+        let ranked = [0, 1].map(|least| mapped(&|number| least + values.range(..number).count() as i128));
+        let divided = [32, 16, 8, 4, 2, 1].map(|shift| mapped(&|number| number >> shift));
+        ranked.into_iter().chain(divided).any(|input| numbers.len() > 1 && self.offer(input));
     }
 
     /// Moves the smaller of two numbers into the larger, which keeps their sum.
@@ -243,14 +281,19 @@ impl Shrinker<'_> {
 
     /// Changes one character wherever it stands in any string, which keeps strings and characters equal.
     fn simplify_texts(&mut self, texts: &[&Part]) {
-        let mut letters: Vec<_> = texts.iter().flat_map(|part| self.best.at(&part.place).text().chars()).collect();
+        let mut letters: Vec<_> =
+            texts.iter().flat_map(|part| self.best.at(&part.place).text().chars()).collect();
         letters.sort_unstable();
         letters.dedup();
         let changed = |input: &Value, change: &dyn Fn(&str) -> String| {
-            texts.iter().fold(input.clone(), |new, part| new.with(&part.place, Value::Text(change(input.at(&part.place).text()))))
+            texts.iter().fold(input.clone(), |new, part| {
+                new.with(&part.place, Value::Text(change(input.at(&part.place).text())))
+            })
         };
-        let cuts: [fn(&str) -> String; 2] =
-            [|text| text.chars().skip(1).collect(), |text| text.chars().take(text.chars().count().saturating_sub(1)).collect()];
+        let cuts: [fn(&str) -> String; 2] = [
+            |text| text.chars().skip(1).collect(),
+            |text| text.chars().take(text.chars().count().saturating_sub(1)).collect(),
+        ];
         for cut in cuts.iter().filter(|_| texts.len() > 1) {
             while self.offer(changed(&self.best, cut)) {}
         }

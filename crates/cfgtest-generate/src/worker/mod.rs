@@ -9,7 +9,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use cfgtest_search::{Confinement, Denied, Journal, Reply, Request, Run, Setup, Value, receive, send};
+use cfgtest_search::{
+    Confinement, Denied, Journal, Progress, Reply, Request, Run, Setup, Value, receive, send,
+};
 pub use sandbox::Sandbox;
 use tempfile::{NamedTempFile, TempDir};
 
@@ -67,9 +69,12 @@ impl Launch<'_> {
         let (journal, folder) = (NamedTempFile::new()?, TempDir::new()?);
         journal.as_file().set_len(Journal::SIZE as u64)?;
         let mut command = Command::new(self.program);
-        command.args([&self.harness, "--nocapture", "--test-threads=1"]).args((0..guise).map(|_| &self.harness));
+        command
+            .args([&self.harness, "--nocapture", "--test-threads=1"])
+            .args((0..guise).map(|_| &self.harness));
         command.env_clear().current_dir(folder.path());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((requests, stdout), stderr) = pipes.expect("all three were asked for");
         let (sender, replies) = mpsc::sync_channel(256);
@@ -92,7 +97,8 @@ impl Launch<'_> {
         // Over a year, and no whole number of any unit of time.
         let clock_shift = guise * 41_234_567;
         // If this fails the worker is gone, and its last words say why.
-        let _ = send(&mut worker.requests, &Setup { confinement, journal, clock_shift, ..self.setup.clone() });
+        let _ =
+            send(&mut worker.requests, &Setup { confinement, journal, clock_shift, ..self.setup.clone() });
         match worker.replies.recv_timeout(START_LIMIT) {
             Ok(Reply::Ready) => Ok(()),
             Ok(Reply::Failed(reason)) if self.sandbox.is_some() => Err(Error::NoSandbox(reason)),
@@ -120,7 +126,7 @@ impl Worker {
                 Err(RecvTimeoutError::Disconnected) => return self.autopsy().map(Event::Died),
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            let now = Some(self.calls()?);
+            let now = Some(self.progress()?.calls);
             if calls != now {
                 (calls, since) = (now, Instant::now());
             } else if since.elapsed() > patience {
@@ -132,7 +138,13 @@ impl Worker {
     }
 
     /// Makes one call of at most `steps` steps, and looks at its results if `look`.
-    pub fn call(&mut self, input: &Value, steps: u64, look: bool, patience: Duration) -> Result<Result<Run, Death>, Error> {
+    pub fn call(
+        &mut self,
+        input: &Value,
+        steps: u64,
+        look: bool,
+        patience: Duration,
+    ) -> Result<Result<Run, Death>, Error> {
         self.send(&Request::Call(input.clone(), steps, look));
         match self.next(patience, None)? {
             Event::Reply(Reply::Ran(_, run)) => Ok(Ok(run)),
@@ -141,14 +153,13 @@ impl Worker {
         }
     }
 
-    /// How many calls it has begun.
-    pub fn calls(&self) -> Result<u64, Error> {
-        Ok(Journal::progress(self.journal.as_file())?.0)
+    pub fn progress(&self) -> Result<Progress, Error> {
+        Ok(Journal::progress(self.journal.as_file())?)
     }
 
     /// The input that it died of.
     pub fn last_input(&self) -> Result<Option<Value>, Error> {
-        Ok(Journal::input(self.journal.as_file())?.filter(|_| self.calls().is_ok_and(|calls| calls > 0)))
+        Ok(Journal::input(self.journal.as_file())?.filter(|_| self.progress().is_ok_and(|it| it.calls > 0)))
     }
 
     /// Kills it, and tells what it had been denied by then, if anything.
@@ -158,7 +169,7 @@ impl Worker {
 
     fn autopsy(&mut self) -> Result<Death, Error> {
         let (status, last_words) = self.end()?;
-        Ok(match Journal::progress(self.journal.as_file())?.1 {
+        Ok(match self.progress()?.denied {
             Some(Denied::SystemCall(call)) => Death::Denied(sandbox::attempt(call)),
             Some(Denied::Environment) => Death::Denied("read an environment variable".into()),
             // The C library blocks all signals while it starts a process.
@@ -174,10 +185,13 @@ impl Worker {
         let status = self.child.wait()?;
         // With no sandbox, a program that it started may hold the pipe open.
         let deadline = Instant::now() + PULSE * 25;
-        while self.last_words.as_ref().is_some_and(|reader| !reader.is_finished()) && Instant::now() < deadline {
+        while self.last_words.as_ref().is_some_and(|reader| !reader.is_finished())
+            && Instant::now() < deadline
+        {
             thread::sleep(Duration::from_micros(100));
         }
-        let last_words = self.last_words.take().filter(JoinHandle::is_finished).and_then(|reader| reader.join().ok());
+        let last_words =
+            self.last_words.take().filter(JoinHandle::is_finished).and_then(|reader| reader.join().ok());
         Ok((status, last_words.unwrap_or_default()))
     }
 }

@@ -16,8 +16,8 @@ mod system {
     use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetError, Scope};
     use libc::*;
     use seccompiler::{
-        BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-        SeccompRule,
+        BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+        SeccompFilter, SeccompRule,
     };
 
     /// Memory, clocks, randomness, threads and ending.
@@ -57,7 +57,11 @@ mod system {
     /// A ruleset that allows nothing.
     fn ruleset() -> Result<Option<OwnedFd>, RulesetError> {
         let ruleset = Ruleset::default().handle_access(AccessFs::from_all(ABI::V6))?;
-        Ok(ruleset.handle_access(AccessNet::from_all(ABI::V6))?.scope(Scope::from_all(ABI::V6))?.create()?.into())
+        Ok(ruleset
+            .handle_access(AccessNet::from_all(ABI::V6))?
+            .scope(Scope::from_all(ABI::V6))?
+            .create()?
+            .into())
     }
 
     fn filters(worker: u32) -> Result<Vec<Vec<u64>>, BackendError> {
@@ -76,12 +80,21 @@ mod system {
         let mut allowed: BTreeMap<_, _> = ALLOWED.iter().map(|&call| (call, Vec::new())).collect();
         for (call, argument, values) in limited {
             let rule = |(operator, value): (_, c_int)| {
-                SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, operator, value as u64)?])
+                SeccompRule::new(vec![SeccompCondition::new(
+                    argument,
+                    SeccompCmpArgLen::Dword,
+                    operator,
+                    value as u64,
+                )?])
             };
             allowed.insert(call, values.into_iter().map(rule).collect::<Result<_, _>>()?);
         }
         // A filter cannot read the flags of `clone3`. Told that there is none, the C library uses `clone`.
-        let missing = compile([(SYS_clone3, Vec::new())].into(), SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
+        let missing = compile(
+            [(SYS_clone3, Vec::new())].into(),
+            SeccompAction::Allow,
+            SeccompAction::Errno(ENOSYS as u32),
+        )?;
         Ok(vec![missing, compile(allowed, SeccompAction::Trap, SeccompAction::Allow)?])
     }
 
@@ -90,9 +103,13 @@ mod system {
         others: SeccompAction,
         listed: SeccompAction,
     ) -> Result<Vec<u64>, BackendError> {
-        let program: BpfProgram = SeccompFilter::new(rules, others, listed, std::env::consts::ARCH.try_into()?)?.try_into()?;
+        let program: BpfProgram =
+            SeccompFilter::new(rules, others, listed, std::env::consts::ARCH.try_into()?)?.try_into()?;
         let word = |step: &seccompiler::sock_filter| {
-            u64::from(step.code) | u64::from(step.jt) << 16 | u64::from(step.jf) << 24 | u64::from(step.k) << 32
+            u64::from(step.code)
+                | u64::from(step.jt) << 16
+                | u64::from(step.jf) << 24
+                | u64::from(step.k) << 32
         };
         Ok(program.iter().map(word).collect())
     }

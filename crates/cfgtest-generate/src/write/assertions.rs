@@ -17,7 +17,9 @@ pub fn assertions(types: &Types, subject: &str, ty: &Ty, seen: &Seen) -> Vec<Str
     }
     let by_parts = by_parts(types, subject, ty, seen);
     match &seen.display {
-        Some(text) if by_parts.is_empty() => vec![format!("assert_eq!({subject}.to_string(), {});", string_literal(text))],
+        Some(text) if by_parts.is_empty() => {
+            vec![format!("assert_eq!({subject}.to_string(), {});", string_literal(text))]
+        }
         _ => by_parts,
     }
 }
@@ -31,9 +33,13 @@ fn whole(types: &Types, subject: &str, ty: &Ty, seen: &Seen) -> Option<String> {
     let is_list = matches!(pointee(ty), Ty::Slice(_) | Ty::Vec(_) | Ty::Array(..));
     Some(match (ty, &seen.form) {
         _ if is_unit(ty) => return None,
-        (Ty::Bool, Form::Leaf(value)) => format!("assert!({}{subject});", if value.int() == 0 { "!" } else { "" }),
+        (Ty::Bool, Form::Leaf(value)) => {
+            format!("assert!({}{subject});", if value.int() == 0 { "!" } else { "" })
+        }
         (_, Form::Leaf(Value::Float(number))) if number.is_nan() => format!("assert!({subject}.is_nan());"),
-        (_, Form::Parts(_, items)) if is_list && items.is_empty() => format!("assert!({subject}.is_empty());"),
+        (_, Form::Parts(_, items)) if is_list && items.is_empty() => {
+            format!("assert!({subject}.is_empty());")
+        }
         _ => match expected(types, ty, seen) {
             Some(expected) => format!("assert_eq!({subject}, {expected});"),
             None => format!("assert_eq!({}, {});", debug_text(subject), string_literal(seen.debug.as_ref()?)),
@@ -61,17 +67,28 @@ fn debug_text(subject: &str) -> String {
 
 fn by_parts(types: &Types, subject: &str, ty: &Ty, seen: &Seen) -> Vec<String> {
     let length = |length: usize| format!("assert_eq!({subject}.len(), {length});");
-    let part = |place: String, ty: &Ty, seen: &Seen| assertions(types, &format!("{subject}{place}"), ty, seen);
+    let part =
+        |place: String, ty: &Ty, seen: &Seen| assertions(types, &format!("{subject}{place}"), ty, seen);
     match (pointee(ty), &seen.form) {
         (_, Form::Long(items)) => vec![length(*items)],
         (Ty::Slice(item) | Ty::Vec(item) | Ty::Array(item, _), Form::Parts(_, items)) => {
-            let checks = items.iter().take(MOST_ITEMS).enumerate().flat_map(|(at, seen)| part(format!("[{at}]"), item, seen));
+            let checks = items
+                .iter()
+                .take(MOST_ITEMS)
+                .enumerate()
+                .flat_map(|(at, seen)| part(format!("[{at}]"), item, seen));
             [length(items.len())].into_iter().chain(checks).collect()
         }
-        (Ty::Tuple(parts), Form::Parts(_, seen)) => {
-            parts.iter().zip(seen).enumerate().flat_map(|(at, (ty, seen))| part(format!(".{at}"), ty, seen)).collect()
-        }
-        (target, Form::Parts(variant, parts)) => match types.named(target).map(|named| &named.definition.variants[*variant]) {
+        (Ty::Tuple(parts), Form::Parts(_, seen)) => parts
+            .iter()
+            .zip(seen)
+            .enumerate()
+            .flat_map(|(at, (ty, seen))| part(format!(".{at}"), ty, seen))
+            .collect(),
+        (target, Form::Parts(variant, parts)) => match types
+            .named(target)
+            .map(|named| &named.definition.variants[*variant])
+        {
             Some(only) if only.name.is_none() => {
                 let fields = only.fields.iter().zip(parts);
                 fields.flat_map(|(field, seen)| part(format!(".{}", field.name), &field.ty, seen)).collect()
@@ -103,8 +120,12 @@ fn pattern(types: &Types, ty: &Ty, seen: &Seen, guards: &mut Vec<String>) -> Str
         types_of.into_iter().zip(parts).map(|(ty, seen)| pattern(types, ty, seen, guards)).collect()
     };
     match (ty, &seen.form, types.named(ty)) {
-        (Ty::Bool | Ty::Char | Ty::Int(_), Form::Leaf(value), _) => types.expression(ty, value, Position::Exact),
-        (Ty::Ref { mutable: false, to, .. }, Form::Leaf(Value::Text(text)), _) if **to == Ty::Str => string_literal(text),
+        (Ty::Bool | Ty::Char | Ty::Int(_), Form::Leaf(value), _) => {
+            types.expression(ty, value, Position::Exact)
+        }
+        (Ty::Ref { mutable: false, to, .. }, Form::Leaf(Value::Text(text)), _) if **to == Ty::Str => {
+            string_literal(text)
+        }
         (Ty::Tuple(_) | Ty::Option(_) | Ty::Result(_), Form::Parts(variant, parts), _) => {
             standard_variant(ty, *variant, &patterns(standard_choices(ty)[*variant].iter().collect(), parts))
         }
@@ -113,7 +134,8 @@ fn pattern(types: &Types, ty: &Ty, seen: &Seen, guards: &mut Vec<String>) -> Str
             named.spell(*variant, &patterns(fields.collect(), parts))
         }
         _ => {
-            let name = format!("{}{}", char::from(b'a' + (guards.len() % 26) as u8), "x".repeat(guards.len() / 26));
+            let name =
+                format!("{}{}", char::from(b'a' + (guards.len() % 26) as u8), "x".repeat(guards.len() / 26));
             let Some(guard) = guard(types, &name, ty, seen) else { return "_".into() };
             guards.push(guard);
             format!("ref {name}")
@@ -130,8 +152,10 @@ fn guard(types: &Types, name: &str, ty: &Ty, seen: &Seen) -> Option<String> {
         _ => None,
     };
     let equal = || expected(types, ty, seen).map(|expected| format!("*{name} == {expected}"));
-    let debug = || seen.debug.as_ref().map(|text| format!("{} == {}", debug_text(name), string_literal(text)));
-    let display = || seen.display.as_ref().map(|text| format!("{name}.to_string() == {}", string_literal(text)));
+    let debug =
+        || seen.debug.as_ref().map(|text| format!("{} == {}", debug_text(name), string_literal(text)));
+    let display =
+        || seen.display.as_ref().map(|text| format!("{name}.to_string() == {}", string_literal(text)));
     if length == Some(0) {
         return Some(format!("{name}.is_empty()"));
     }

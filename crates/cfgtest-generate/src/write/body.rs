@@ -19,10 +19,12 @@ pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<Str
     let on_result = assertions(types, RESULT, output, result);
     // A result that gets a variable may borrow from the arguments, which must then outlive the statement.
     let is_kept = on_result.len() > 1;
-    let mut writer = Writer { callable, lines: Vec::new(), names: vec![RESULT.into(), callable.signature.name.clone()] };
+    let mut writer =
+        Writer { callable, lines: Vec::new(), names: vec![RESULT.into(), callable.signature.name.clone()] };
     let (mut arguments, mut on_arguments, mut changed) = (Vec::new(), Vec::new(), changed.iter());
     for (at, (parameter, value)) in callable.arguments(input).enumerate() {
-        let (argument, variable) = writer.argument(parameter, value, at == 0 && callable.is_method(), is_kept);
+        let (argument, variable) =
+            writer.argument(parameter, value, at == 0 && callable.is_method(), is_kept);
         arguments.push(argument);
         if let (Ty::Ref { mutable: true, forever: false, to }, Some(variable)) = (&parameter.ty, variable) {
             on_arguments.extend(assertions(types, &variable, &owned(to), changed.next()?));
@@ -48,12 +50,20 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// What to pass, and the variable that holds it, if any.
-    fn argument(&mut self, parameter: &Parameter, value: &Value, is_receiver: bool, is_kept: bool) -> (String, Option<String>) {
+    fn argument(
+        &mut self,
+        parameter: &Parameter,
+        value: &Value,
+        is_receiver: bool,
+        is_kept: bool,
+    ) -> (String, Option<String>) {
         let types = &self.callable.types;
         let inline = types.expression(&parameter.ty, value, Position::Argument);
         let (ty, borrow) = match &parameter.ty {
             Ty::Ref { mutable: true, forever: false, to } => (owned(to), "&mut "),
-            Ty::Ref { mutable: false, to, forever: false } if !matches!(**to, Ty::Str | Ty::Slice(_)) => ((**to).clone(), "&"),
+            Ty::Ref { mutable: false, to, forever: false } if !matches!(**to, Ty::Str | Ty::Slice(_)) => {
+                ((**to).clone(), "&")
+            }
             Ty::Ref { mutable: false, to, .. } if is_kept && !inline.ends_with('"') => (owned(to), "&"),
             Ty::Ref { .. } if !is_receiver => return (inline, None),
             ty => (ty.clone(), ""),
@@ -70,8 +80,13 @@ impl Writer<'_> {
 
     /// The parameter's own name or, for `self` and patterns, that of its type.
     fn name(&mut self, parameter: &Parameter) -> String {
-        let own = parameter.name.as_deref().map(|name| name.trim_start_matches('_')).filter(|&name| name != "self");
-        let of_type = self.callable.types.named(pointee(&parameter.ty)).map(|named| named.definition.name.to_snake_case());
+        let own =
+            parameter.name.as_deref().map(|name| name.trim_start_matches('_')).filter(|&name| name != "self");
+        let of_type = self
+            .callable
+            .types
+            .named(pointee(&parameter.ty))
+            .map(|named| named.definition.name.to_snake_case());
         let is_usable = |name: &String| syn::parse_str::<syn::Ident>(name).is_ok() && name != "gen";
         let stem = own.map(String::from).into_iter().chain(of_type).find(is_usable).unwrap_or("value".into());
         let name = super::unused(&stem, |name| self.names.iter().any(|taken| taken == name));

@@ -8,7 +8,7 @@ mod names;
 use std::collections::{HashMap, HashSet};
 
 pub use body::body;
-use cfgtest_graph::NodeId;
+use cfgtest_graph::{NodeId, Requirement};
 use cfgtest_report::{GeneratedTest, Words, printable};
 pub use module::{Destination, with_tests};
 
@@ -18,34 +18,54 @@ use crate::search::Case;
 
 /// The most characters of a comment, so that it fits on a line of a test module.
 const LONGEST_COMMENT: usize = 84;
+/// A name that is taken gets a number, where a second outcome would make it longer than this.
+const LONGEST_NAME: usize = 80;
 const THEN: &str = ", then ";
 
 /// An edge, with the index of its subject.
 type Step = (usize, NodeId, NodeId);
 
 /// The tests for `cases`, less those that `text`, the file's, holds already. `taken` are the names of other new tests.
-pub fn tests(callable: &Callable, own: usize, target: &Target, cases: &[Case], destination: &Destination, text: &str, taken: &mut HashSet<String>) -> Vec<GeneratedTest> {
+pub fn tests(
+    callable: &Callable,
+    own: usize,
+    target: &Target,
+    cases: &[Case],
+    destination: &Destination,
+    text: &str,
+    taken: &mut HashSet<String>,
+) -> Vec<GeneratedTest> {
     let words: Vec<_> = target.subjects.iter().filter_map(|subject| Words::of(&subject.function)).collect();
     let steps: Vec<_> = cases.iter().map(|case| steps(case, own)).collect();
     let mut takers: HashMap<Step, usize> = HashMap::new();
     steps.iter().flatten().for_each(|&step| *takers.entry(step).or_default() += 1);
-    let attributes: String = target.subjects[0].function.cfgs.iter().map(|cfg| format!("#[cfg({cfg})]\n")).collect();
+    let attributes: String =
+        target.subjects[0].function.cfgs.iter().map(|cfg| format!("#[cfg({cfg})]\n")).collect();
     let (mut names, mut codes) = (Vec::new(), Vec::new());
     for (case, mut steps) in cases.iter().zip(steps) {
         // What fewest other tests do, and what comes last, says most about this one.
         steps.reverse();
         steps.sort_by_key(|step| takers[step]);
+        steps.retain(|&(subject, from, to)| outcome(target, subject, from, to).is_some());
         let outcomes = steps.iter().filter_map(|&(subject, from, to)| outcome(target, subject, from, to));
-        let outcomes: Vec<_> = outcomes.map(names::outcome).filter(|outcome| !outcome.is_empty()).take(2).collect();
-        let is_taken = |name: &str| taken.contains(name) || name == callable.signature.name || text.contains(&format!("fn {name}("));
+        let outcomes: Vec<_> =
+            outcomes.map(names::outcome).filter(|outcome| !outcome.is_empty()).take(2).collect();
+        let is_taken = |name: &str| {
+            taken.contains(name) || name == callable.signature.name || text.contains(&format!("fn {name}("))
+        };
         let name = name(&names::stem(callable, case.result.as_ref()), &outcomes, is_taken);
         let lines: String = case.body.iter().map(|line| format!("    {line}\n")).collect();
-        codes.push(format!("#[test]\n{attributes}fn {name}() {{\n    // Path: {}\n{lines}}}\n", comment(case, own, &words)));
+        codes.push(format!(
+            "#[test]\n{attributes}fn {name}() {{\n    // Path: {}\n{lines}}}\n",
+            comment(case, own, &words, steps.first().copied())
+        ));
         taken.insert(name.clone());
         names.push(name);
     }
     let present = squeezed(text);
-    let is_new = |test: &GeneratedTest| !present.contains(&squeezed(test.code.split_once("// Path: ").map_or("", |(_, rest)| rest)));
+    let is_new = |test: &GeneratedTest| {
+        !present.contains(&squeezed(test.code.split_once("// Path: ").map_or("", |(_, rest)| rest)))
+    };
     let tidied = if codes.is_empty() { codes } else { destination.tidied(&codes) };
     names.into_iter().zip(tidied).map(|(name, code)| GeneratedTest { name, code }).filter(is_new).collect()
 }
@@ -54,7 +74,8 @@ pub fn tests(callable: &Callable, own: usize, target: &Target, cases: &[Case], d
 fn steps(case: &Case, own: usize) -> Vec<Step> {
     let calls = case.calls.iter().filter(|(target, ..)| *target == own);
     let walks = calls.flat_map(|(_, subject, call)| call.walks.iter().map(move |walk| (*subject, walk)));
-    let steps = walks.flat_map(|(subject, walk)| walk.windows(2).map(move |edge| (subject, edge[0], edge[1])));
+    let steps =
+        walks.flat_map(|(subject, walk)| walk.windows(2).map(move |edge| (subject, edge[0], edge[1])));
     let mut seen = HashSet::new();
     steps.filter(|&step| seen.insert(step)).collect()
 }
@@ -68,29 +89,41 @@ fn outcome(target: &Target, subject: usize, from: NodeId, to: NodeId) -> Option<
 fn name(stem: &str, outcomes: &[String], is_taken: impl Fn(&str) -> bool) -> String {
     let with = |count: usize| format!("{stem}_when_{}", outcomes[..count].join("_and_"));
     let shortest = if outcomes.is_empty() { format!("{stem}_on_its_only_path") } else { with(1) };
-    let fitting = (1..=outcomes.len()).map(with).find(|name| !is_taken(name) && name.len() <= LONGEST_COMMENT);
+    let fitting = (1..=outcomes.len()).map(with).find(|name| !is_taken(name) && name.len() <= LONGEST_NAME);
     fitting.unwrap_or_else(|| unused(&shortest, is_taken))
 }
 
-/// The whole path if that is short. Else the requirement that the case is for, or as much of its end as fits.
-fn comment(case: &Case, own: usize, words: &[Words]) -> String {
-    let outermost = case.calls.iter().rfind(|&&(target, subject, _)| (target, subject) == (own, 0));
-    let whole = outermost.and_then(|(.., call)| call.walks.first()).map(|walk| words[0].path(walk));
-    let purpose = case.purpose.as_ref().map(|(subject, requirement)| (*subject, words[*subject].requirement(requirement)));
-    let text = match (whole, purpose) {
-        (Some(whole), None | Some((0, _))) if whole.chars().count() <= LONGEST_COMMENT => whole,
-        (_, Some((0, purpose))) if purpose.contains(THEN) || !purpose.ends_with("runs") && !purpose.ends_with("tested") => format!("…{THEN}{purpose}"),
-        (_, Some((1.., purpose))) => format!("in a closure, {purpose}"),
-        (whole, _) => whole.unwrap_or_default(),
+/// The whole path if that is short. Else the end of the requirement that the case is for, or of the path up to
+/// its most `telling` step.
+fn comment(case: &Case, own: usize, words: &[Words], telling: Option<Step>) -> String {
+    let walks = |wanted: usize| {
+        let calls =
+            case.calls.iter().rev().filter(move |&&(target, subject, _)| (target, subject) == (own, wanted));
+        calls.flat_map(|(.., call)| &call.walks)
     };
-    let mut rest = text.as_str();
-    while let Some((_, later)) = rest.split_once(THEN).filter(|_| rest.chars().count() > LONGEST_COMMENT - THEN.len()) {
-        if text.chars().count() <= LONGEST_COMMENT {
-            break;
-        }
-        rest = later;
-    }
-    printable(&if rest == text { text } else { format!("…{THEN}{rest}") }).to_string()
+    let whole = walks(0).next().map(|walk| words[0].path(walk)).unwrap_or_default();
+    let purpose = case
+        .purpose
+        .as_ref()
+        .filter(|(_, purpose)| !matches!(purpose, Requirement::Path(path) if path.len() <= 2));
+    let up_to_telling = telling.and_then(|(subject, from, to)| {
+        let until = |walk: &Vec<NodeId>| {
+            Some(words[subject].path(&walk[..walk.windows(2).position(|edge| edge == [from, to])? + 2]))
+        };
+        walks(subject).find_map(until)
+    });
+    let text = match purpose {
+        _ if fits(&whole) && telling.is_none_or(|(subject, ..)| subject == 0) => whole,
+        Some((subject, purpose)) => words[*subject].requirement(purpose),
+        None => up_to_telling.unwrap_or(whole),
+    };
+    let ends = text.match_indices(THEN).map(|(at, _)| format!("…{}", &text[at..]));
+    let ends: Vec<_> = [text.clone()].into_iter().chain(ends).collect();
+    printable(ends.iter().find(|end| fits(end)).unwrap_or(&ends[ends.len() - 1])).into_owned()
+}
+
+fn fits(comment: &str) -> bool {
+    comment.chars().count() <= LONGEST_COMMENT
 }
 
 fn squeezed(code: &str) -> String {

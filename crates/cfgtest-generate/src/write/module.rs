@@ -39,13 +39,25 @@ impl Destination {
     pub(crate) fn new(index: &Index, id: ModuleId, edition: &str) -> Self {
         let module = index.module(id);
         let child = |name: &str| {
-            module.children.iter().map(|&child| index.module(child)).find(|child| child.path.last().is_some_and(|last| last == name))
+            module
+                .children
+                .iter()
+                .map(|&child| index.module(child))
+                .find(|child| child.path.last().is_some_and(|last| last == name))
         };
         let is_ours = |name: &str| child(name).filter(|child| child.for_tests && child.file == module.file);
         let name = super::unused(NAME, |name| child(name).is_some() && is_ours(name).is_none());
         let existing = is_ours(&name);
         let (end, exists) = (existing.unwrap_or(module).end, existing.is_some());
-        Self { file: module.file.clone(), name, end, exists, depth: module.depth, no_std: index.no_std, edition: edition.into() }
+        Self {
+            file: module.file.clone(),
+            name,
+            end,
+            exists,
+            depth: module.depth,
+            no_std: index.no_std,
+            edition: edition.into(),
+        }
     }
 
     /// The tests, as rustfmt would have them in a module at the top of a file.
@@ -53,7 +65,10 @@ impl Destination {
         let module = self.formatted(&format!("mod m {{\n{}}}\n", indented(&tests.join("\n"), 1)), 0);
         let lines: Vec<_> = module.lines().collect();
         let margin = lines.get(1).map_or("", |line| &line[..line.len() - line.trim_start().len()]);
-        let inside: String = lines[1..lines.len() - 1].iter().map(|line| format!("{}\n", line.strip_prefix(margin).unwrap_or(line))).collect();
+        let inside: String = lines[1..lines.len() - 1]
+            .iter()
+            .map(|line| format!("{}\n", line.strip_prefix(margin).unwrap_or(line)))
+            .collect();
         let tidied: Vec<_> = inside.split("\n\n").map(|test| format!("{}\n", test.trim_end())).collect();
         if tidied.len() == tests.len() { tidied } else { tests.to_vec() }
     }
@@ -72,8 +87,12 @@ impl Destination {
     /// The imports that `tests` need and that `old`, the module's text so far, lacks.
     fn imports(&self, tests: &[&str], old: &str) -> String {
         let prefix = if self.edition == "2015" { "self::" } else { "" };
-        let needed = IMPORTS.iter().filter(|(sign, _)| self.no_std && tests.iter().any(|test| test.contains(sign)));
-        let lines: String = needed.map(|(_, path)| format!("use {prefix}{path};\n")).filter(|line| !old.contains(line.trim_end())).collect();
+        let needed =
+            IMPORTS.iter().filter(|(sign, _)| self.no_std && tests.iter().any(|test| test.contains(sign)));
+        let lines: String = needed
+            .map(|(_, path)| format!("use {prefix}{path};\n"))
+            .filter(|line| !old.contains(line.trim_end()))
+            .collect();
         // A group of its own keeps rustfmt from sorting it in among others.
         if lines.is_empty() { lines } else { format!("\n{lines}") }
     }
@@ -91,7 +110,12 @@ impl Destination {
         // The addition goes above the line of a closing brace, or else on lines of its own.
         let line_start = before.trim_end_matches([' ', '\t']).len();
         let at = if before[..line_start].ends_with('\n') { line_start } else { self.end };
-        let blank_lines = text[..at].chars().rev().filter(|&letter| letter != '\r').take_while(|&letter| letter == '\n').count();
+        let blank_lines = text[..at]
+            .chars()
+            .rev()
+            .filter(|&letter| letter != '\r')
+            .take_while(|&letter| letter == '\n')
+            .count();
         let added = format!("{}{added}", "\n".repeat(2usize.saturating_sub(blank_lines)));
         (at, if text.contains("\r\n") { added.replace('\n', "\r\n") } else { added })
     }
@@ -103,16 +127,21 @@ impl Destination {
         let lines: Vec<_> = formatted.lines().collect();
         // A style may put an opening brace on a line of its own.
         let head = lines.iter().take_while(|line| ["mod m {", "mod m", "{"].contains(&line.trim())).count();
-        lines[if depth == 0 { 0 } else { head }..lines.len() - depth].iter().map(|line| format!("{line}\n")).collect()
+        lines[if depth == 0 { 0 } else { head }..lines.len() - depth]
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect()
     }
 
     fn rustfmt(&self, text: &str) -> Option<String> {
         let mut command = Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()));
         // It finds the project's style from its working folder.
         command.args(["--edition", &self.edition]).current_dir(self.file.parent()?);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
         let sent = child.stdin.take()?.write_all(text.as_bytes());
-        let output = child.wait_with_output().ok().filter(|output| sent.is_ok() && output.status.success())?;
+        let output =
+            child.wait_with_output().ok().filter(|output| sent.is_ok() && output.status.success())?;
         String::from_utf8(output.stdout).ok().filter(|formatted| !formatted.is_empty())
     }
 }
@@ -124,7 +153,8 @@ fn indented(text: &str, levels: usize) -> String {
 
 /// `text`, the content of a file, with each list of tests added at its destination in that file.
 pub fn with_tests(text: &str, additions: &[(&Destination, Vec<&str>)]) -> String {
-    let mut additions: Vec<_> = additions.iter().map(|(destination, tests)| destination.addition(text, tests)).collect();
+    let mut additions: Vec<_> =
+        additions.iter().map(|(destination, tests)| destination.addition(text, tests)).collect();
     additions.sort();
     let mut text = text.to_owned();
     additions.iter().rev().for_each(|(at, added)| text.insert_str(*at, added));

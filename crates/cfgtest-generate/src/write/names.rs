@@ -35,10 +35,10 @@ const SIGNS: [(&str, &str); 22] = [
     ("'#'", " hash "),
     ("..=", " to "),
     (" + ", " plus "),
-    (" - ", " minus "),
     (" * ", " times "),
     (" % ", " mod "),
     (" / ", " over "),
+    (" -", " minus "),
     ("self.", " "),
     ("does not", "not"),
 ];
@@ -48,9 +48,15 @@ pub fn stem(callable: &Callable, result: Option<&Seen>) -> String {
     let signature = &callable.signature;
     let owner = signature.owner.as_ref().and_then(|owner| callable.types.named(pointee(owner)));
     let owner = owner.map(|named| format!("{}_", slug(&named.definition.name))).unwrap_or_default();
-    let gave = result.and_then(|seen| gave(callable, &signature.output, seen)).filter(|word| !word.is_empty());
-    let name = Some(slug(signature.name.trim_start_matches("r#"))).filter(|name| name.starts_with(char::is_alphabetic));
-    format!("{owner}{}{}", name.unwrap_or("call".into()), gave.map(|word| format!("_returns_{word}")).unwrap_or_default())
+    let gave =
+        result.and_then(|seen| gave(callable, &signature.output, seen)).filter(|word| !word.is_empty());
+    let name = Some(slug(signature.name.trim_start_matches("r#")))
+        .filter(|name| name.starts_with(char::is_alphabetic));
+    format!(
+        "{owner}{}{}",
+        name.unwrap_or("call".into()),
+        gave.map(|word| format!("_returns_{word}")).unwrap_or_default()
+    )
 }
 
 fn gave(callable: &Callable, ty: &Ty, seen: &Seen) -> Option<String> {
@@ -61,7 +67,9 @@ fn gave(callable: &Callable, ty: &Ty, seen: &Seen) -> Option<String> {
         }
         (Ty::Option(_), Form::Parts(variant, _)) => Some(["none", "some"][*variant].into()),
         (Ty::Result(_), Form::Parts(variant, _)) => Some(["ok", "err"][*variant].into()),
-        (ty, Form::Parts(variant, _)) => callable.types.named(ty)?.definition.variants[*variant].name.as_deref().map(slug),
+        (ty, Form::Parts(variant, _)) => {
+            callable.types.named(ty)?.definition.variants[*variant].name.as_deref().map(slug)
+        }
         _ => None,
     }
 }

@@ -205,7 +205,8 @@ fn without_bodies(text: &str) -> String {
     let first_line = if is_script { rest.lines().next().map_or(0, str::len) } else { 0 };
     bytes[..text.len() - rest.len() + first_line].fill(b' ');
     // Parsing clears its thread's table of spans, which the items of outer modules still need.
-    let parsed = std::thread::scope(|scope| scope.spawn(|| cfgtest_syntax::parse(text, &Options::default())).join());
+    let parsed =
+        std::thread::scope(|scope| scope.spawn(|| cfgtest_syntax::parse(text, &Options::default())).join());
     for function in parsed.unwrap_or_default().functions {
         if function.kind == FunctionKind::Fn && function.parent.is_none() {
             let body = function.body.range();

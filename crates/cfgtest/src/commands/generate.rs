@@ -90,11 +90,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    anyhow::ensure!(args.all || !args.selection.is_everything(), "name a function with --fn, or take them all with --all");
+    anyhow::ensure!(
+        args.all || !args.selection.is_everything(),
+        "name a function with --fn, or take them all with --all"
+    );
     let request = judging::measurable(args.listing.request(args.format.default_limit()))?;
     let project = Project::discover()?;
     let cargo = CargoArgs { nextest: false, args: args.cargo.clone() };
-    let choice = Choice { paths: &args.paths, selection: &args.selection, infeasible: args.infeasible.as_deref() };
+    let choice =
+        Choice { paths: &args.paths, selection: &args.selection, infeasible: args.infeasible.as_deref() };
     let sources = Sources::read(&project, &choice, &cargo)?;
     args.output.spare(sources.files.iter().map(|file| &*file.source.path).chain(choice.infeasible))?;
 
@@ -142,7 +146,9 @@ impl Args {
             progress: &|line| _ = writeln!(anstream::stderr(), "   {}", printable(line)),
         };
         cfgtest_generate::generate(&sources.workspace, targets, &options).map_err(|error| match error {
-            Error::NoSandbox(_) => anyhow::anyhow!("{error}; --no-sandbox runs it unconfined, which can destroy files"),
+            Error::NoSandbox(_) => {
+                anyhow::anyhow!("{error}; --no-sandbox runs it unconfined, which can destroy files")
+            }
             Error::Build(cfgtest_cover::Error::Build(ref complaint)) => {
                 _ = write!(anstream::stderr(), "{complaint}");
                 error.into()

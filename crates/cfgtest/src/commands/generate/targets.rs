@@ -27,7 +27,11 @@ impl Targets {
                 targets.entries.push(((number, at), refusal.map(ToString::to_string)));
                 let Ok(seen) = result else { continue };
                 let infeasible = file.marks[at].iter().map(|mark| mark.path.clone()).collect();
-                let subject = Subject { function: function.clone(), seen: seen.clone(), scope: Scope { infeasible, touching: None } };
+                let subject = Subject {
+                    function: function.clone(),
+                    seen: seen.clone(),
+                    scope: Scope { infeasible, touching: None },
+                };
                 targets.add(&file.source.path, subject, (number, at));
             }
         }

@@ -11,10 +11,14 @@ use crate::commands::output::write_file;
 pub fn add_tests(sources: &Sources, outcomes: &mut [Outcome]) -> Vec<Problem> {
     let mut problems = Vec::new();
     for file in &sources.files {
-        let belongs = |outcome: &&mut Outcome| outcome.destination.as_ref().is_some_and(|it| it.file == file.source.path);
+        let belongs = |outcome: &&mut Outcome| {
+            outcome.destination.as_ref().is_some_and(|it| it.file == file.source.path)
+        };
         let mut own: Vec<_> = outcomes.iter_mut().filter(belongs).collect();
         match add_to(file, &own) {
-            Ok(()) => own.iter_mut().for_each(|outcome| outcome.generated.written_to = Some(file.name.to_string())),
+            Ok(()) => {
+                own.iter_mut().for_each(|outcome| outcome.generated.written_to = Some(file.name.to_string()))
+            }
             Err(error) => problems.push(Problem::new(&*file.name, format!("{error:#}"))),
         }
     }
@@ -23,7 +27,9 @@ pub fn add_tests(sources: &Sources, outcomes: &mut [Outcome]) -> Vec<Problem> {
 
 fn add_to(file: &File, outcomes: &[&mut Outcome]) -> anyhow::Result<()> {
     let mut additions: Vec<(&Destination, Vec<&str>)> = Vec::new();
-    for (destination, tests) in outcomes.iter().filter_map(|it| Some((it.destination.as_ref()?, &it.generated.tests))) {
+    for (destination, tests) in
+        outcomes.iter().filter_map(|it| Some((it.destination.as_ref()?, &it.generated.tests)))
+    {
         let codes = tests.iter().map(|test| test.code.as_str());
         match additions.iter_mut().find(|(known, _)| *known == destination) {
             Some((_, all)) => all.extend(codes),
