@@ -3,7 +3,6 @@
 //! An edge to the next node goes straight down. Any other runs in a lane beside the column, on the right if
 //! it goes down and on the left if it goes up. Edges to one node share a lane.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use graphlay::{Point, Rect, Size};
@@ -39,36 +38,34 @@ pub(super) fn arrange(scene: &Scene, sizes: &[Size]) -> Geometry {
     Geometry { routes: scene.arrows.iter().map(route).collect(), boxes }
 }
 
-/// The lane of each node that `arrows` go to, counted outwards. Lanes in use at one row differ.
+/// The lane of each node that `arrows` go to, counted outwards. Lanes in use at one height differ.
 fn lanes<'a>(arrows: impl Iterator<Item = &'a Arrow>) -> BTreeMap<usize, usize> {
-    let mut far_ends = BTreeMap::new();
+    // Each node has two heights: the one at which edges come in, then the one at which they leave.
+    let mut heights = BTreeMap::new();
     for arrow in arrows {
-        let far = far_ends.entry(arrow.to).or_insert(arrow.from);
-        if arrow.from.abs_diff(arrow.to) > far.abs_diff(arrow.to) {
-            *far = arrow.from;
-        }
+        let (top, bottom) = heights.entry(arrow.to).or_insert((2 * arrow.to, 2 * arrow.to));
+        (*top, *bottom) = ((2 * arrow.from + 1).min(*top), (2 * arrow.from + 1).max(*bottom));
     }
     // A stretch inside another ends first, and so gets the inner lane: the two do not cross.
-    let mut stretches: Vec<_> =
-        far_ends.iter().map(|(&to, &far)| (to.max(far), Reverse(to.min(far)), to)).collect();
+    let mut stretches: Vec<_> = heights.into_iter().map(|(to, (top, bottom))| (bottom, top, to)).collect();
     stretches.sort_unstable();
     let mut ends = LaneEnds(vec![0; 2 * stretches.len().next_power_of_two()]);
-    stretches.into_iter().map(|(last, Reverse(first), to)| (to, ends.take(first, last))).collect()
+    stretches.into_iter().map(|(bottom, top, to)| (to, ends.take(top, bottom))).collect()
 }
 
-/// The row from which each lane is free, in the leaves of a binary tree whose other nodes hold the least below them.
+/// The height from which each lane is free, in the leaves of a binary tree whose other nodes hold the least below them.
 struct LaneEnds(Vec<usize>);
 
 impl LaneEnds {
-    /// Takes the innermost lane that is free at row `first`, until row `last`.
-    fn take(&mut self, first: usize, last: usize) -> usize {
+    /// Takes the innermost lane that is free at `top`, down to `bottom`.
+    fn take(&mut self, top: usize, bottom: usize) -> usize {
         let (leaves, tree) = (self.0.len() / 2, &mut self.0);
         let mut at = 1;
         while at < leaves {
-            at = 2 * at + usize::from(tree[2 * at] > first);
+            at = 2 * at + usize::from(tree[2 * at] > top);
         }
         let lane = at - leaves;
-        tree[at] = last;
+        tree[at] = bottom + 1;
         while at > 1 {
             at /= 2;
             tree[at] = tree[2 * at].min(tree[2 * at + 1]);

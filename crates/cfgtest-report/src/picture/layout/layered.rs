@@ -5,27 +5,46 @@ use graphlay::{
     RankConstraint, Rect, Size,
 };
 
-use super::{Geometry, Route, labels};
+use super::{Geometry, Route, labels, near};
 use crate::picture::scene::{Arrow, Role, Scene};
 
 /// graphlay's time grows faster than the graph, and past these sizes its drawing is no easier to read
 /// than a column. They count work, not seconds, so that the same graph always gives the same picture.
 const LIMITS: Limits = Limits { max_nodes: Some(150), max_edges: Some(250), max_dummies: Some(1500) };
 
-/// `None` for a graph that is past the limits, or has no branch to spread out.
+/// `None` for a graph that is past the limits, has no branch to spread out, or gets no clear drawing.
 pub(super) fn arrange(scene: &Scene, sizes: &[Size]) -> Option<Geometry> {
     if scene.arrows.iter().all(|arrow| arrow.to == arrow.from + 1) {
         return None;
     }
     let nodes = scene.figures.iter().zip(sizes).map(|(figure, &size)| node(figure.role, size)).collect();
     let graph = Graph { nodes, edges: scene.arrows.iter().map(edge).collect() };
-    let layout = graphlay::layout(&graph, &options()).ok()?;
-    let mut geometry = Geometry {
-        boxes: layout.nodes.iter().map(|node| Rect::from_center(node.center, node.size)).collect(),
-        routes: layout.edges.into_iter().map(|edge| Route { points: edge.points, label: None }).collect(),
-    };
+    // Edges read best when they may use the sides of nodes, but graphlay then sometimes runs one under a node.
+    let drawings = [PortSides::Any, PortSides::FacingPreferred, PortSides::FacingOnly].into_iter();
+    let mut geometry = drawings.map_while(|sides| draw(&graph, sides)).find(is_clear)?;
     labels::place(scene, &mut geometry);
     Some(geometry)
+}
+
+fn draw(graph: &Graph, sides: PortSides) -> Option<Geometry> {
+    let layout = graphlay::layout(graph, &options(sides)).ok()?;
+    Some(Geometry {
+        boxes: layout.nodes.iter().map(|node| Rect::from_center(node.center, node.size)).collect(),
+        routes: layout.edges.into_iter().map(|edge| Route { points: edge.points, label: None }).collect(),
+    })
+}
+
+/// No edge runs under a node, or along its border.
+fn is_clear(Geometry { boxes, routes }: &Geometry) -> bool {
+    routes.iter().all(|route| {
+        let ends = [route.points.first(), route.points.last()];
+        let ends_at = |rect: Rect| ends.iter().flatten().any(|&&end| near(Rect::from_point(end), rect, 1.0));
+        let runs_on = |rect: Rect| {
+            let gap = if ends_at(rect) { -0.5 } else { 3.0 };
+            route.segments().any(|segment| near(segment, rect, gap))
+        };
+        !boxes.iter().copied().any(runs_on)
+    })
 }
 
 fn node(role: Role, size: Size) -> Node {
@@ -48,7 +67,7 @@ fn edge(arrow: &Arrow) -> Edge {
     }
 }
 
-fn options() -> LayoutOptions {
+fn options(sides: PortSides) -> LayoutOptions {
     let mut options = LayoutOptions::layered_default();
     options.direction = Direction::TopBottom;
     options.effort = Effort::Fast;
@@ -60,9 +79,9 @@ fn options() -> LayoutOptions {
     options.spacing.port_gap = 12.0;
     options.spacing.port_stroke_clear = 8.0;
     options.spacing.self_loop_gap = 12.0;
-    options.spacing.bundle_lane_gap = 12.0;
+    options.routing.bundle_parallel = false;
     options.self_loops.size = 22.0;
     options.routing.merge_edges = MergeEdges::Joins;
-    options.routing.port_sides = PortSides::Any;
+    options.routing.port_sides = sides;
     options
 }

@@ -34,7 +34,7 @@ fn assert_legible(scene: &Scene, Geometry { boxes, routes }: &Geometry, seed: u6
 
 #[test]
 fn edges_join_their_nodes_and_nothing_lies_on_a_node() {
-    for seed in 0..200 {
+    for seed in 0..300 {
         let scene = random_scene(seed);
         let sizes = sizes(&scene);
         for geometry in layered::arrange(&scene, &sizes).into_iter().chain([column::arrange(&scene, &sizes)])
@@ -58,4 +58,12 @@ fn in_a_column_only_edges_to_one_node_share_a_lane() {
             );
         }
     }
+}
+
+#[test]
+fn nearly_every_small_graph_gets_layers() {
+    let has_branch = |scene: &Scene| scene.arrows.iter().any(|arrow| arrow.to != arrow.from + 1);
+    let scenes = (0..300).map(random_scene).filter(has_branch);
+    let in_a_column = scenes.filter(|scene| layered::arrange(scene, &sizes(scene)).is_none()).count();
+    assert!(in_a_column < 15, "{in_a_column}");
 }
