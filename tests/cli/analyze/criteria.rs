@@ -1,5 +1,7 @@
 //! Listings: their limits, their words and their tables.
 
+use std::collections::HashSet;
+
 use expect_test::expect;
 use serde_json::{Value, json};
 
@@ -42,6 +44,18 @@ fn no_plan_leaves_the_test_paths_empty() {
         list(&criterion(on_gcd("--fn gcd --plan fewest --format json"), "edge")["test_paths"]).len(),
         1
     );
+}
+
+#[test]
+fn a_listing_too_long_to_plan_at_once_is_still_toured_whole() {
+    // Each of 317 edges in is paired with each of 317 edges out.
+    let graph: String = (0..317).map(|way| format!("s a{way}\na{way} m\nm b{way}\nb{way} t\n")).collect();
+    let run = on_source("g.txt", &graph, "--graph g.txt --criterion edge-pair --limit 0 --format json");
+    let pairs = criterion(run, "edge-pair");
+    let toured: HashSet<&[Value]> =
+        list(&pairs["test_paths"]).iter().flat_map(|path| list(path).windows(3)).collect();
+    assert_eq!((&pairs["count"], toured.len()), (&json!(317 * 319), 317 * 319));
+    assert_eq!(pairs["planned_in_batches"], true);
 }
 
 #[test]

@@ -34,6 +34,13 @@ fn output_goes_through_links_and_to_devices() {
     assert_eq!(sandbox.run(&["--output", "/dev/stdout"]).exits(0).stdout, expected);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_device_is_an_error() {
+    let run = Sandbox::with(&[("a.rs", "fn f() {}")]).run(&["--output", "/dev/full"]).exits(2);
+    assert!(run.stderr.contains("cannot write /dev/full"), "{run:?}");
+}
+
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     // The listing would never end if it went on after the pipe had closed.

@@ -95,7 +95,7 @@ fn table<'a>(measured: &[&'a Entry], shown: &[&'a Entry], criteria: &[Criterion]
             rows.push(name.into_iter().chain(criteria.iter().flat_map(|each| cells(tally(each)))).collect());
         }
     }
-    let columns = criteria.iter().flat_map(|criterion| [Cell::number(criterion), Cell::number("")]);
+    let columns = criteria.iter().flat_map(|criterion| [Cell::number(criterion), Cell::number("%")]);
     let header = [Cell::text("file and function"), Cell::number("line")].into_iter().chain(columns).collect();
     Table { header, rows }
 }

@@ -36,7 +36,7 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::
         listings
             .into_iter()
             .try_for_each(|listing| requirements::write(page, &report.request, &mut paths, listing))?;
-        if report.request.has_data_flow() {
+        if report.request.has_data_flow() && (entry.measurement.is_none() || entry.coverage().is_some()) {
             anomalies(page, source, report.request.limit);
         }
     }

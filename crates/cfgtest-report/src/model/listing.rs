@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use cfgtest_graph::{
-    Count, Criterion, NodeId, NotApplicable, Plan, Requirement, Requirements, Subject, Tour, TourMode,
-    Tourable, Touring,
+    Count, Criterion, Filter, NodeId, NotApplicable, Plan, Requirement, Requirements, Subject, Tour,
+    TourMode, Tourable, Touring,
 };
 
 use crate::{Entry, MeasuredRequirements, Request, Source, Tally};
@@ -161,9 +161,14 @@ impl<'a> Listing<'a> {
                 .try_for_each(|index, whole, _| visit(whole.path().unwrap_or_default(), &[index]))
                 .map(drop);
         }
+        let marked = &self.request.infeasible;
+        let marked = (!marked.is_empty()).then(|| Filter::new(self.subject.graph, marked, None));
+        let filter =
+            if let Supply::Measured(supply) = self.supply { supply.filter() } else { marked.as_ref() };
+        let subject = Subject { filter, ..self.subject };
         let batch = if self.plans_in_batches(listed) { BATCH } else { usize::MAX };
         let mut tour = |indexes: &mut Vec<usize>, requirements: &mut Vec<Requirement>| {
-            let mut plan = self.request.plan.test_paths(&self.subject, requirements);
+            let mut plan = self.request.plan.test_paths(&subject, requirements);
             plan.tours.iter_mut().flatten().for_each(|toured| *toured = indexes[*toured]);
             indexes.clear();
             requirements.clear();

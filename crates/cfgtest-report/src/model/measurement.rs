@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use cfgtest_graph::{BigUint, Count, Criterion, Requirement, Subject};
+use cfgtest_graph::{BigUint, Count, Criterion, Filter, Requirement, Subject};
 
 use crate::{Entry, Verdict};
 
@@ -69,6 +69,11 @@ pub trait MeasuredRequirements: Send + Sync {
         subject: &Subject<'_>,
         visit: &mut dyn FnMut(&Requirement, Verdict) -> ControlFlow<()>,
     ) -> ControlFlow<()>;
+
+    /// What forbids the excluded paths, which suggested test paths should keep clear of.
+    fn filter(&self) -> Option<&Filter> {
+        None
+    }
 }
 
 impl fmt::Debug for dyn MeasuredRequirements {
