@@ -44,7 +44,6 @@ fn a_violation_reads_like_a_diagnostic() {
         error: `parse` has complexity 5 (limit 3), up from 4
          --> src/a.rs:1:4
           |
-         ::: 
         1 | fn parse(s: &str) -> Result<u8, E> {
           |    ^^^^^
           |

@@ -153,7 +153,12 @@ impl BaselineFile {
                 records.extend(candidate.before.clone().filter(|_| file.errors.is_empty()));
             }
         }
-        let note = format!("{} now records {} (it had {})", self.name, records.len(), self.records.len());
+        let note = format!(
+            "wrote {}; offenders recorded: {} (was {})",
+            self.name,
+            records.len(),
+            self.records.len()
+        );
         write_file(Path::new(&self.name), |out| write!(out, "{}", Baseline { records }))?;
         Ok(note)
     }
