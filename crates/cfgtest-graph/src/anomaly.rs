@@ -67,10 +67,12 @@ impl AnomalyKind {
 /// The anomalies of a subject, by line. An access starts at most one of each kind.
 pub fn anomalies(subject: &Subject<'_>) -> Vec<Anomaly> {
     let sorted = by_variable(subject.graph, subject.accesses);
-    let mut search =
-        Followers { graph: subject.graph, seen: Marks::default(), queue: Vec::new(), found: Vec::new() };
+    let (seen, touched, queue, found) = Default::default();
+    let mut search = Followers { graph: subject.graph, seen, touched, queue, found };
     let mut anomalies = Vec::new();
     for accesses in sorted.chunk_by(|a, b| a.variable == b.variable) {
+        search.touched.reset(subject.graph.node_count());
+        accesses.iter().for_each(|access| _ = search.touched.insert(access.node.index()));
         for (index, &first) in accesses.iter().enumerate() {
             if !matches!(first.kind, AccessKind::Use | AccessKind::MayDefine) {
                 judge(first, search.after(accesses, index), &mut anomalies);
@@ -102,6 +104,8 @@ fn judge(first: Access, followers: &[Option<Access>], anomalies: &mut Vec<Anomal
 struct Followers<'a> {
     graph: &'a FlowGraph,
     seen: Marks,
+    /// The nodes that access the variable.
+    touched: Marks,
     queue: Vec<NodeId>,
     found: Vec<Option<Access>>,
 }
@@ -115,7 +119,8 @@ impl Followers<'_> {
         self.pass(accesses[index].node, accesses.get(index + 1));
         let mut head = 0;
         while let Some(&node) = self.queue.get(head) {
-            self.pass(node, accesses.get(accesses.partition_point(|access| access.node < node)));
+            let first = || &accesses[accesses.partition_point(|access| access.node < node)];
+            self.pass(node, self.touched.contains(node.index()).then(first));
             head += 1;
         }
         &self.found

@@ -15,6 +15,7 @@ pub struct NodeId(pub u32);
 
 impl NodeId {
     /// The id as an index into a list with an entry for each node.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -115,7 +115,10 @@ impl<'a> Judge<'a> {
             let end = test.visits(test.path[at], at + 1).next().unwrap_or(usize::MAX);
             decision.evaluate(|index| {
                 let Some(node) = decision.conditions[index].test else { return untested };
-                at = test.visits(node, at).next().filter(|&visit| visit < end)? + 1;
+                if test.path[at] != node {
+                    at = test.visits(node, at).next()?;
+                }
+                at = Some(at + 1).filter(|&next| next <= end)?;
                 Some(self.subject.graph.edge(node, *test.path.get(at)?)?.when? == Side::True)
             })
         })

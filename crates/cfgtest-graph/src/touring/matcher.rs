@@ -126,8 +126,12 @@ impl<'a> Matcher<'a> {
 
     fn find_rows(&self, trace: &Trace<'_>, toured: &mut Vec<usize>) {
         for (&decision, rows) in &self.rows {
-            let with = |untested| self.judge.evaluations(trace, decision, Some(untested));
-            for made in with(true).chain(with(false)) {
+            let with = |untested| self.judge.evaluations(trace, decision, untested);
+            // Only an evaluation that a path leaves open has a second value to try.
+            let evaluations: Vec<_> = with(None).collect();
+            let is_open = evaluations.iter().any(|made| made.outcome.is_none());
+            let others = [true, false].into_iter().filter(|_| is_open).flat_map(|value| with(Some(value)));
+            for made in evaluations.into_iter().chain(others) {
                 let is_made = |&(condition, value): &Value| made.values[condition] == Some(value);
                 let candidates = values(&made).filter_map(|value| rows.get(&value)).flatten();
                 toured.extend(
