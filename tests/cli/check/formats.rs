@@ -180,3 +180,12 @@ fn a_closed_pipe_keeps_the_verdict() {
     let status = repo.command(env!("CARGO_BIN_EXE_cfgtest"), ".").arg("check").stdout(writer).status();
     assert_eq!(status.unwrap().code(), Some(1));
 }
+
+#[test]
+fn tests_are_listed_by_their_line_wherever_the_function_stands() {
+    let source = "\nconst F: fn() = || if a {};\nimpl S {\n    pub\n    async fn f(&self) {\n        \
+                  run(|| if b {});\n        fn g() {\n            while c {}\n        }\n    }\n}\n";
+    let output = Repo::with(&[("src/a.rs", source)]).check(&["--max-complexity=1"]).exits(1).stdout;
+    let tests: Vec<_> = output.lines().map(str::trim).filter(|line| line.starts_with("line")).collect();
+    assert_eq!(tests, ["line 2  +1  a", "line 6  +1  b", "line 8  +1  c"]);
+}

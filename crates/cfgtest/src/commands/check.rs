@@ -1,6 +1,7 @@
 //! The `check` command.
 
 mod baseline;
+mod branches;
 mod explain;
 mod scan;
 mod since;

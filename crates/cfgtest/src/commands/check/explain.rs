@@ -7,10 +7,11 @@ use cfgtest_graph::count_prime_paths;
 use cfgtest_project::ChangedLines;
 use cfgtest_report::findings::{COMPLEXITY, Change, Columns, Numbers, PRIME_PATHS, Review};
 use cfgtest_report::{Branch, Problem, Violation};
-use cfgtest_syntax::{Function, Span, SyntaxError, Wants};
+use cfgtest_syntax::{Function, SyntaxError, Wants};
 use rayon::prelude::*;
 
 use super::Format;
+use super::branches::{Reader, mark_new};
 use super::scan::{Candidate, Scanned, Scanner, candidates};
 use super::since::Since;
 
@@ -60,9 +61,6 @@ fn opaque_note(scanned: &[Scanned]) -> Option<String> {
     ))
 }
 
-/// The tests of each function of a file, by where its body stands.
-type Branches = HashMap<Span, Vec<Branch>>;
-
 struct Explainer<'a> {
     scanner: &'a Scanner<'a>,
     file: &'a Scanned<'a>,
@@ -77,22 +75,22 @@ impl<'a> Explainer<'a> {
 
     fn explain(&self, lists_changes: bool) -> Review {
         let mut part = Review { changes: Some(Vec::new()), ..Review::default() };
-        let mut all = self.branches(self.file);
+        let options = self.scanner.project.config.options(Wants::Words);
+        let mut reader = Reader::new(&self.file.text, &options);
         let mut old_files = HashMap::new();
         for candidate in self.file.candidates.iter().filter(|candidate| candidate.limits.is_some()) {
             let (breaches, is_listed) = (candidate.breaches(), lists_changes && self.has_changed(candidate));
             if breaches.is_empty() && !is_listed {
                 continue;
             }
-            let mut branches = all.remove(&candidate.function.body).unwrap_or_default();
+            let mut branches = reader.branches(&candidate.function, candidate.piece).to_vec();
             if let Some((since, lines)) = &self.since {
-                let old = since.ancestor(candidate).and_then(|(file, old)| {
-                    old_files
-                        .entry(&file.file.path)
-                        .or_insert_with(|| self.branches(file))
-                        .get(&old.function.body)
+                let old = since.ancestor(candidate).map(|(file, old)| {
+                    let reader =
+                        old_files.entry(&file.file.path).or_insert_with(|| Reader::new(&file.text, &options));
+                    reader.branches(&old.function, old.piece)
                 });
-                mark_new(&mut branches, old.map_or(&[], Vec::as_slice), lines);
+                mark_new(&mut branches, old.unwrap_or_default(), lines);
             }
             for breach in breaches {
                 match breach.certain {
@@ -103,12 +101,6 @@ impl<'a> Explainer<'a> {
             part.changes.get_or_insert_default().extend(is_listed.then(|| self.change(candidate, branches)));
         }
         part
-    }
-
-    /// Parses a file again, since the scan did not pay for the source's words.
-    fn branches(&self, file: &Scanned) -> Branches {
-        let parsed = cfgtest_syntax::parse(&file.text, &self.scanner.project.config.options(Wants::Words));
-        parsed.functions.iter().map(|function| (function.body, Branch::all(function))).collect()
     }
 
     fn first_changed_line(&self, function: &Function) -> Option<u32> {
@@ -189,22 +181,6 @@ impl<'a> Explainer<'a> {
             before: ancestor.map(|(_, old)| numbers(old)),
             origin,
             new_branches: branches,
-        }
-    }
-}
-
-/// Marks the tests that `old` does not have. Of several that read the same, those on changed lines are new.
-fn mark_new(branches: &mut [Branch], old: &[Branch], lines: &ChangedLines) {
-    // Only rustfmt's choices are left out: white space, trailing commas and the braces of closures.
-    let key = |branch: &Branch| branch.outcomes[0].replace([' ', ',', '{', '}'], "");
-    let mut known = HashMap::<_, usize>::new();
-    old.iter().for_each(|branch| *known.entry(key(branch)).or_default() += 1);
-    let mut in_turn: Vec<_> = branches.iter_mut().collect();
-    in_turn.sort_by_key(|branch| lines.contains(branch.line));
-    for branch in in_turn {
-        match known.get_mut(&key(branch)) {
-            Some(left) if *left > 0 => *left -= 1,
-            _ => branch.is_new = true,
         }
     }
 }

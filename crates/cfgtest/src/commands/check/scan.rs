@@ -9,6 +9,7 @@ use cfgtest_report::{Entry, Opaque, Problem};
 use cfgtest_syntax::{Function, Wants};
 
 use super::baseline::BaselineFile;
+use super::branches::Piece;
 use super::{Args, Format};
 use crate::commands::problems::{opaque_macros, syntax_errors, unreadable};
 
@@ -35,6 +36,7 @@ pub struct Scanned<'a> {
 /// A function that is over a limit, or that an old one may have to be paired with.
 pub struct Candidate {
     pub function: Function,
+    pub piece: Piece,
     pub record: Record,
     /// `None` if a directive says to ignore it.
     pub limits: Option<Limits>,
@@ -109,8 +111,15 @@ impl Scanner<'_> {
             let measure = Measure { prime_paths, ..Measure::of(function) };
             if limits.is_some_and(|limits| !limits.admit(&measure)) || self.may_be_paired(&name, function) {
                 let record = Record::of(&name, text, &parsed.functions, index, measure);
-                let function = function.clone();
-                scanned.candidates.push(Candidate { function, record, limits, before: None, ancestor: None });
+                let (piece, function) = (Piece::around(function, &parsed.functions, text), function.clone());
+                scanned.candidates.push(Candidate {
+                    function,
+                    piece,
+                    record,
+                    limits,
+                    before: None,
+                    ancestor: None,
+                });
             }
         }
         scanned.skipped = parsed.functions.len() - scanned.checked;
