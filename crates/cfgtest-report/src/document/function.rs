@@ -2,7 +2,7 @@
 
 use std::io;
 
-use cfgtest_graph::{Criterion, NodeId};
+use cfgtest_graph::{Criterion, FlowGraph, NodeId};
 use cfgtest_syntax::{Details, FunctionKind};
 
 use super::coverage::has_missed;
@@ -80,7 +80,9 @@ fn complexity(entry: &Entry) -> String {
     if complexity.crossings > 0 {
         regions += &format!(" (with {})", counted(complexity.crossings, "crossing"));
     }
-    let graph = entry.source.as_ref().map(Source::graph);
+    let is_counted_as_it_is =
+        |graph: &&FlowGraph| entry.kind != Kind::Graph || graph.is_single_entry_single_exit();
+    let graph = entry.source.as_ref().map(Source::graph).filter(is_counted_as_it_is);
     let sizes = graph.map(|graph| (graph.edges().len(), graph.node_count()));
     let edges_nodes = match sizes {
         Some((edges, nodes)) if edges + 2 == nodes + complexity.edges_nodes => {
