@@ -9,3 +9,5 @@ mod listing;
 mod output;
 mod problems;
 mod select;
+
+pub use self::output::Output;
