@@ -8,20 +8,21 @@ use super::min_flow::Network;
 use crate::automaton::{Automaton, State};
 use crate::components::Components;
 use crate::routes::{Finder, Routes};
-use crate::{Edge, FlowGraph, NodeId, NodeSet, Path};
+use crate::{Edge, FlowGraph, NodeId, NodeSet, Path, Subject};
 
 /// How many states all the searches for a nearest goal may visit together, and the least that each may.
 const SEARCH_BUDGET: usize = 8_000_000;
 const LEAST_SEARCH: usize = 32;
 
-/// Some test path must be able to tour each path of `automaton`.
-pub(super) fn test_paths(graph: &FlowGraph, automaton: &Automaton) -> Vec<Path> {
-    let states = state_graph(graph, automaton);
-    let components = Components::new(&states);
-    let goals = goals(automaton);
+/// The paths take no edge that the filter forbids, so they may leave some of `automaton` out.
+pub(super) fn test_paths(subject: &Subject<'_>, automaton: &Automaton) -> Vec<Path> {
+    let states = state_graph(subject, automaton);
+    let (components, useful) = (Components::new(&states), states.on_test_paths());
+    let mut goals = goals(automaton);
+    goals.intersect_with(&useful);
     let mut goals_in = vec![Vec::new(); components.len()];
     goals.iter().for_each(|goal| goals_in[components.of(goal) as usize].push(goal));
-    let walks = network(&states, &components, &goals_in).least_flow();
+    let walks = network(&states, &useful, &components, &goals_in).least_flow();
     let reach = LEAST_SEARCH.max(SEARCH_BUDGET / automaton.ends.len().max(1));
     let (finder, hubs, walk) = Default::default();
     let mut guide =
@@ -35,14 +36,16 @@ fn moves_like(automaton: &Automaton, state: State) -> Option<State> {
 }
 
 /// The automaton as a graph, with a node for each state.
-fn state_graph(graph: &FlowGraph, automaton: &Automaton) -> FlowGraph {
+fn state_graph(subject: &Subject<'_>, automaton: &Automaton) -> FlowGraph {
+    let (graph, sieve) = (subject.graph, subject.sieve());
     let states = 0..automaton.len() as State;
     let mut edges = Vec::new();
     for state in states.clone() {
         let edge = |&to: &State| Edge::plain(NodeId(state), NodeId(to));
+        let is_allowed = |&&to: &&State| !sieve.forbids(&[automaton.node(state), automaton.node(to)]);
         match moves_like(automaton, state) {
             Some(shorter) => edges.push(edge(&shorter)),
-            None => edges.extend(automaton.moves(graph, state).iter().map(edge)),
+            None => edges.extend(automaton.moves(graph, state).iter().filter(is_allowed).map(edge)),
         }
     }
     let finals: Vec<_> = states.filter(|&state| graph.is_final(automaton.node(state))).map(NodeId).collect();
@@ -81,7 +84,12 @@ enum Leg {
 }
 
 /// A vertex for each component, and a second for one with goals, with an arc between that must be used.
-fn network(states: &FlowGraph, components: &Components, goals_in: &[Vec<NodeId>]) -> Network<Leg> {
+fn network(
+    states: &FlowGraph,
+    useful: &NodeSet,
+    components: &Components,
+    goals_in: &[Vec<NodeId>],
+) -> Network<Leg> {
     let mut first_vertex = vec![1];
     for (component, goals) in goals_in.iter().enumerate() {
         first_vertex.push(first_vertex[component] + 1 + u32::from(!goals.is_empty()));
@@ -89,7 +97,6 @@ fn network(states: &FlowGraph, components: &Components, goals_in: &[Vec<NodeId>]
     let sink = first_vertex[goals_in.len()];
     let way_in = |state| first_vertex[components.of(state) as usize];
     let way_out = |state| first_vertex[components.of(state) as usize + 1] - 1;
-    let useful = states.on_test_paths();
     let mut arcs = Vec::new();
     for state in useful.iter() {
         if states.is_initial(state) {

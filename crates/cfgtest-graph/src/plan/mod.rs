@@ -1,5 +1,6 @@
 //! Test paths that tour a list of requirements.
 
+mod allowed;
 mod fewest;
 mod min_flow;
 
@@ -38,6 +39,8 @@ pub struct TestPlan {
 
 impl Plan {
     /// Test paths that directly tour each of `requirements` that any test path can.
+    ///
+    /// Where they can, short paths avoid all that the subject's filter forbids, and the fewest its nodes and edges.
     pub fn test_paths(self, subject: &Subject<'_>, requirements: &[Requirement]) -> TestPlan {
         if self == Self::None || requirements.is_empty() {
             return TestPlan::default();
@@ -65,15 +68,17 @@ impl Plan {
         let matcher = Matcher::with_automaton(subject, goals, automaton);
         let mut draft = Draft { plan: TestPlan::default(), times_toured: vec![0; goals.len()] };
         if self == Self::Fewest {
-            fewest::test_paths(subject.graph, &matcher.automaton)
+            fewest::test_paths(subject, &matcher.automaton)
                 .into_iter()
                 .for_each(|path| draft.add(&matcher, path));
             draft.plan.is_fewest = goals.iter().all(|goal| goal.only_path().is_some());
-        } else {
-            for (index, path) in examples.iter().enumerate() {
-                if draft.times_toured[index] == 0 && !path.is_empty() {
-                    draft.add(&matcher, approaches.complete(path));
-                }
+        }
+        for (index, path) in examples.iter().enumerate().filter(|(_, path)| !path.is_empty()) {
+            if draft.times_toured[index] == 0 {
+                let shortest = approaches.complete(path);
+                let allowed = subject.sieve().forbids(&shortest).then(|| allowed::complete(subject, path));
+                draft.add(&matcher, allowed.flatten().unwrap_or(shortest));
+                draft.plan.is_fewest = false;
             }
         }
         draft.without_redundant_paths()

@@ -11,7 +11,8 @@ fn a_plan_tours_all_that_can_be_toured_with_no_path_to_spare() {
     for_seeds(250, |rng| {
         let graph = either(rng, 7);
         let accesses = accesses(rng, &graph);
-        let subject = Subject { accesses: &accesses, ..Subject::new(&graph) };
+        let filter = Restriction::random(rng, &graph).filter;
+        let subject = Subject { accesses: &accesses, filter: filter.as_ref(), ..Subject::new(&graph) };
         for &criterion in Criterion::ALL.iter().filter(|&&criterion| criterion != Criterion::Basis) {
             let Ok(requirements) = criterion.requirements(&subject) else { continue };
             let requirements = requirements.list(40);
@@ -87,4 +88,24 @@ fn short_paths_go_a_long_way_round_a_never_edge() {
     let graph = FlowGraph::new(5, edges, &[NodeId(0)], &[NodeId(4)]);
     let plan = Plan::Short.test_paths(&Subject::new(&graph), &[Requirement::Path(vec![NodeId(1)])]);
     assert_eq!(plan.paths, [[0, 1, 2, 3, 4].map(NodeId)]);
+}
+
+#[test]
+fn a_plan_avoids_what_is_forbidden_where_it_can() {
+    for_seeds(1000, |rng| {
+        let graph = either(rng, 7);
+        let Restriction { forbidden, filter: Some(filter), .. } = Restriction::random(rng, &graph) else {
+            return;
+        };
+        let subject = Subject { filter: Some(&filter), ..Subject::new(&graph) };
+        let allowed = paths(&graph, graph.initial(), |path| path.len() < 9 && !filter.forbids(path));
+        let plans = if forbidden.iter().all(|path| path.len() <= 2) { 2 } else { 1 };
+        for required in listed_paths(Criterion::Edge, &subject) {
+            let is_possible = allowed.iter().any(|path| is_test_path(&graph, path) && holds(path, &required));
+            for plan in [Plan::Short, Plan::Fewest].into_iter().take(plans).filter(|_| is_possible) {
+                let path = &plan.test_paths(&subject, &[Requirement::Path(required.clone())]).paths[0];
+                assert!(is_test_path(&graph, path) && holds(path, &required) && !filter.forbids(path));
+            }
+        }
+    });
 }
