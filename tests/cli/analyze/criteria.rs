@@ -59,6 +59,13 @@ fn a_listing_too_long_to_plan_at_once_is_still_toured_whole() {
 }
 
 #[test]
+fn test_paths_do_not_claim_what_none_can_tour() {
+    let text =
+        on_source("g.txt", "final: b\na b\na stuck\n", "--graph g.txt --criterion edge").exits(0).stdout;
+    assert!(text.contains("1 test path for those that can be toured:"), "{text}");
+}
+
+#[test]
 fn wrapping_loses_no_word_of_a_long_path() {
     let text =
         on_source("a.rs", &ifs_in_a_row(9), "--criterion prime-path --limit 0 --plan none").exits(0).stdout;

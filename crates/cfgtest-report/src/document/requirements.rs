@@ -1,5 +1,6 @@
 //! The section on one criterion: its count, its requirements and their test paths.
 
+use std::collections::HashSet;
 use std::io;
 
 use cfgtest_graph::{BigUint, Count, Criterion, Family, Plan};
@@ -125,6 +126,8 @@ fn test_paths(
         io::Result::Ok(())
     })?;
     if !is_streamed && !plan.is_empty() {
+        let reached: HashSet<&usize> = plan.iter().flat_map(|(_, tours)| tours).collect();
+        let toured = if reached.len() < listed.len { "those that can be toured" } else { toured };
         page.gap();
         page.line(
             Depth::Section,
