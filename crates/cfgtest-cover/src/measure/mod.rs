@@ -5,6 +5,7 @@ mod blame;
 use std::path::{Path, PathBuf};
 
 use cfgtest_graph::Criterion;
+use cfgtest_runtime::as_key;
 use cfgtest_syntax::{Function, Unprobed};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
@@ -12,11 +13,13 @@ use rustc_hash::FxHashMap;
 use crate::build::{Builder, Built, CargoArgs, Progress, Workspace};
 use crate::hash::hash;
 use crate::judge::needs_calls;
-use crate::probe::Plan;
+use crate::probe::{Plan, Style};
 use crate::records::{self, Recorded};
 use crate::{Error, FunctionRun, Observations, Reason, Run, SourceFile, Unmeasured};
 
 const BUILDER: &str = "cover";
+/// A function with more tests than this is slow enough to compile as it is.
+const MOST_INLINED: usize = 200;
 
 /// How to run the tests.
 #[derive(Clone, Copy)]
@@ -75,12 +78,11 @@ impl<'a> Planned<'a> {
             // A key stays the same through edits elsewhere, so that rustc can keep the code that it has made.
             let key = hash([&file.name, &function.path, &file.text[function.span.range()]]);
             let earlier = twins.entry(key).and_modify(|count| *count += 1).or_default();
-            let key = key.wrapping_add(*earlier * 2) | 1;
-            Plan::new(function, &file.text, key, is_traced(function, &file.text, traced)).map_err(|why| {
-                match why {
-                    Unprobed::Const => Reason::Const.into(),
-                    Unprobed::Naked => Reason::Naked.into(),
-                }
+            let key = as_key(key.wrapping_add(*earlier * 8));
+            Plan::new(function, &file.text, key, style(function, &file.text, traced)).map_err(|why| match why
+            {
+                Unprobed::Const => Reason::Const.into(),
+                Unprobed::Naked => Reason::Naked.into(),
             })
         };
         let plans = file.functions.iter().map(|function| plan(function)).collect();
@@ -113,6 +115,14 @@ impl<'a> Planned<'a> {
             Ok(Ok(seen))
         };
         self.file.functions.iter().zip(&self.plans).map(result).collect()
+    }
+}
+
+fn style(function: &Function, text: &str, traced: bool) -> Style {
+    match function.predicates() {
+        _ if is_traced(function, text, traced) => Style::Traced,
+        0..=MOST_INLINED => Style::Inline,
+        _ => Style::Calls,
     }
 }
 

@@ -1,16 +1,16 @@
 //! Turns a function's sites into probes, and the probes that fired back into paths.
 //!
 //! Probes call these items of the crate [`RUNTIME_CRATE`](crate::build::RUNTIME_CRATE), which
-//! [`cfgtest_runtime`] documents: `enter`, `enter_traced`, `hit`, `cond`, `tried`, `polled`, `pass`, `may_cancel`,
-//! `finishing` and `doomed`. Any crate that has them can take its place.
+//! [`cfgtest_runtime`] documents: `enter`, `hit`, `cond`, `tried`, `polled`, `pass`, `may_cancel`,
+//! `finishing` and `doomed`. With [`Style::Calls`], any crate that has them can take its place.
 //!
 //! ```
-//! use cfgtest_cover::probe::Plan;
+//! use cfgtest_cover::probe::{Plan, Style};
 //! use cfgtest_syntax::{Options, Wants, parse};
 //!
 //! let text = "fn abs(n: i32) -> i32 { if n < 0 { -n } else { n } }";
 //! let file = parse(text, &Options { wants: Wants::Probes, ..Options::default() });
-//! let plan = Plan::new(&file.functions[0], text, 7, false).unwrap();
+//! let plan = Plan::new(&file.functions[0], text, 7, Style::Calls).unwrap();
 //! assert!(plan.edits().clone().apply(text).text.contains("if __cfgtest::cond(n < 0, "));
 //!
 //! // The probes for the entry, the condition's true side and the exit.
@@ -44,6 +44,17 @@ pub struct Plan {
     conditions: FxHashMap<NodeId, (usize, usize)>,
     /// The outcomes that only some builds can take. Each has a mark, by its place here.
     conditional: Vec<(NodeId, Side)>,
+}
+
+/// How probes reach the runtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Each is a call.
+    Calls,
+    /// Each is a call, and the first is of `enter_traced`.
+    Traced,
+    /// Most are the macro `step!`, which runs faster and compiles slower.
+    Inline,
 }
 
 #[derive(Clone, Debug)]
@@ -80,13 +91,13 @@ enum Meaning {
 impl Plan {
     /// Plans the probes of `function`, which was read from `text` with [`Wants::Probes`](cfgtest_syntax::Wants).
     ///
-    /// It will call `enter(key)` or, if `traced`, `enter_traced(key)`.
+    /// The runtime will know it by `key`.
     ///
     /// # Panics
     ///
     /// If the function was read without its details.
-    pub fn new(function: &Function, text: &str, key: u64, traced: bool) -> Result<Self, Unprobed> {
-        planner::plan(function, text, key, traced)
+    pub fn new(function: &Function, text: &str, key: u64, style: Style) -> Result<Self, Unprobed> {
+        planner::plan(function, text, key, style)
     }
 
     /// What the function is known by at run time.

@@ -10,20 +10,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::{Edits, Layer};
 use super::frame::{Frame, RECORDER};
-use super::{Meaning, Plan, Probe};
+use super::{Meaning, Plan, Probe, Style};
 use crate::build::{RUNTIME_CRATE, mark_statement};
 
-pub(super) fn plan(function: &Function, text: &str, key: u64, traced: bool) -> Result<Plan, Unprobed> {
+pub(super) fn plan(function: &Function, text: &str, key: u64, style: Style) -> Result<Plan, Unprobed> {
     let details = function.details.as_deref().expect("probes need a function's details");
     if let Some(reason) = details.probes.unprobed {
         return Err(reason);
     }
-    let mut planner = Planner::new(function, details, text, key);
+    let mut planner = Planner::new(function, details, text, key, style);
     for site in &details.probes.sites {
         planner.site(site);
     }
     let Planner { mut plan, frame, marks, .. } = planner;
-    let entry = if traced { "enter_traced" } else { "enter" };
+    let entry = if style == Style::Traced { "enter_traced" } else { "enter" };
     let start = format!("let mut {RECORDER} = {RUNTIME_CRATE}::{entry}({key}); if false {{ {marks} }}");
     plan.edits = frame.around(&start, &plan.edits);
     Ok(plan)
@@ -33,6 +33,7 @@ struct Planner<'a> {
     function: &'a Function,
     details: &'a Details,
     text: &'a str,
+    style: Style,
     frame: Frame<'a>,
     plan: Plan,
     marks: String,
@@ -49,7 +50,7 @@ struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn new(function: &'a Function, details: &'a Details, text: &'a str, key: u64) -> Self {
+    fn new(function: &'a Function, details: &'a Details, text: &'a str, key: u64, style: Style) -> Self {
         let node_count = function.graph.node_count();
         let mut constructs = vec![None; node_count];
         for (construct, tests) in details.probes.silent.iter().enumerate() {
@@ -86,6 +87,7 @@ impl<'a> Planner<'a> {
             function,
             details,
             text,
+            style,
             frame,
             plan,
             marks,
@@ -141,8 +143,15 @@ impl<'a> Planner<'a> {
 
     fn two_sided(&mut self, sides: [(Meaning, NodeId); 2], operand: Span, function: &str) {
         let (group, role) = (self.next_number(), self.role_at(operand.end));
-        let [code, _] = sides.map(|(meaning, landing)| self.add(meaning, landing, group, role));
-        self.pass_through(Layer::Operand, operand, function, code);
+        let codes = sides.map(|(meaning, landing)| self.add(meaning, landing, group, role));
+        if self.style == Style::Inline && function == "cond" {
+            // An operand's temporaries die with it in any case.
+            let [no, yes] = codes.map(|code| self.statement(code));
+            let after = format!(") && {{ {yes} true }} || {{ {no} false }})");
+            self.plan.edits.wrap_in(Layer::Operand, operand, "((", after);
+        } else {
+            self.pass_through(Layer::Operand, operand, function, codes[0]);
+        }
     }
 
     /// The exit shows the false side. Probing the condition itself would change the message that quotes it.
@@ -186,17 +195,19 @@ impl<'a> Planner<'a> {
                 Some(construct) => (*self.arm_groups.entry(construct).or_insert(number), Role::Arm),
                 None => (number, role),
             };
-        let hit = hit(self.add(meaning(arrival, false), arrival.to, group, role));
+        let code = self.add(meaning(arrival, false), arrival.to, group, role);
+        let hit = self.statement(code);
         match body {
-            Body::Block(at) => self.plan.edits.insert(at, format!(" {hit};")),
-            Body::Expr(span) => self.plan.edits.wrap_in(Layer::Branch, span, format!("{{ {hit}; "), " }"),
-            Body::MissingElse(at) => self.plan.edits.continue_expression(at, format!(" else {{ {hit}; }}")),
+            Body::Block(at) => self.plan.edits.insert(at, format!(" {hit}")),
+            Body::Expr(span) => self.plan.edits.wrap_in(Layer::Branch, span, format!("{{ {hit} "), " }"),
+            Body::MissingElse(at) => self.plan.edits.continue_expression(at, format!(" else {{ {hit} }}")),
         }
     }
 
     fn loop_end(&mut self, arrival: &Arrival, whole: Span) {
-        let hit = hit(self.add_alone(meaning(arrival, true), arrival.to, whole.end));
-        self.plan.edits.wrap_in(Layer::Construct, whole, "{ ", format!("; {hit}; }}"));
+        let code = self.add_alone(meaning(arrival, true), arrival.to, whole.end);
+        let hit = self.statement(code);
+        self.plan.edits.wrap_in(Layer::Construct, whole, "{ ", format!("; {hit} }}"));
     }
 
     /// The false side has no probe: one that stood there might follow a twin that is the block's value.
@@ -258,6 +269,14 @@ impl<'a> Planner<'a> {
         let words: Vec<&str> = self.text[condition.range()].lines().map(str::trim).collect();
         let message = format!("assertion failed: {}", words.join(" "));
         self.plan.edits.wrap_in(Layer::Function, condition, "", format!(", \"{{}}\", {message:?}"));
+    }
+
+    /// A statement that fires the probe `code`.
+    fn statement(&self, code: u64) -> String {
+        match self.style {
+            Style::Inline => format!("{RUNTIME_CRATE}::step!({RECORDER}, {}, {code});", Code(code).slot()),
+            Style::Calls | Style::Traced => format!("{};", hit(code)),
+        }
     }
 
     fn pass_through(&mut self, layer: Layer, span: Span, function: &str, code: u64) {

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use cfgtest_cover::build::{Builder, Built, CargoArgs, CompileError, Replacement};
-use cfgtest_cover::probe::{Decoded, Edits, Plan, Spliced};
+use cfgtest_cover::probe::{Decoded, Edits, Plan, Spliced, Style};
 use cfgtest_project::index::Index;
 use cfgtest_search::{Call, Comparison, Layout, Literal};
 use literals::Literals;
@@ -109,7 +109,7 @@ impl Program {
             let function = &sources.functions[at].1;
             // A future may be polled from anywhere, so its steps belong to no one call.
             function.details.as_ref().filter(|details| !details.probes.is_async)?;
-            let plan = Plan::new(function, sources.text(at), at as u64 + 1, false).ok()?;
+            let plan = Plan::new(function, sources.text(at), at as u64 + 1, Style::Calls).ok()?;
             Some((at, Probes { plan, compares: true }))
         };
         let probed = wanted.into_iter().filter_map(probes).collect();

@@ -1,10 +1,11 @@
 //! The automaton of windows, which grows as the tests take new steps.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::mem::ManuallyDrop;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 use super::log::Log;
-use super::record::{Code, Record, RecordKind, Role};
+use super::record::{Code, Record, RecordKind, Role, as_key};
 use super::table::{Link, Table, leak};
 
 /// Past so many windows, in one function and in all, new ones are cut to [`SHORT`] probes.
@@ -15,19 +16,32 @@ const SHORT: u32 = 6;
 /// Past so many steps of whole traces, no new one is followed.
 const TRACE_STEPS: Budget = Budget { function: 250_000, process: 1_000_000 };
 
-const SLOTS: usize = 8;
 const ENTRY_SLOTS: usize = 4096;
 
 /// A state of the automaton: the last `length` probes on the way through `before`.
-#[repr(C)]
 pub struct Window {
-    last: Code,
+    pub last: Code,
     id: u64,
-    /// Where a probe leads, by the low bits of its number. Steps that find their slot taken are in [`STEPS`].
-    next: [Link<Window>; SLOTS],
+    /// Where a probe leads, by its slot. Steps that find their slot taken are in [`STEPS`].
+    pub next: Slots,
     before: Option<&'static Window>,
     length: u32,
     function: &'static Usage,
+}
+
+/// Not an array, since unoptimised code checks even a constant index.
+#[repr(C)]
+pub struct Slots(pub Slot, pub Slot, pub Slot, pub Slot, pub Slot, pub Slot, pub Slot, pub Slot);
+
+/// Points to [`LOST`] until it is set, once, to a finished window. No window is ever freed.
+///
+/// Probes read it as `window`, since in unoptimised code an atomic load is two calls. Such a read may race with the
+/// one store. It is of a whole aligned word, and all that is read through it depends on it, so on every processor
+/// it finds one of the two windows, complete. Either gives the right result.
+#[repr(C)]
+pub union Slot {
+    pub window: &'static Window,
+    atomic: ManuallyDrop<AtomicPtr<Window>>,
 }
 
 struct Budget {
@@ -52,14 +66,14 @@ static ENTRIES: [Link<Window>; ENTRY_SLOTS] = [UNSET; ENTRY_SLOTS];
 static BY_ID: Table<Window> = Table::new();
 static STEPS: Table<Window> = Table::new();
 static TRACES: Table<()> = Table::new();
-/// Where a call stays once one of its steps could not be recorded.
-static LOST: Window = Window::first(&PROCESS, 0);
+/// Where a call stays once one of its steps could not be recorded. Free slots point here too.
+static LOST: Window = Window::first(&PROCESS, 0, &LOST);
 
 impl Window {
     /// The first window of the function `key`, if it is at hand.
     #[inline(always)]
     pub fn known_entry(key: u64) -> Option<&'static Self> {
-        ENTRIES[key as usize % ENTRY_SLOTS].get().filter(|window| window.id == key)
+        ENTRIES[(key >> 3) as usize % ENTRY_SLOTS].get().filter(|window| window.id == key)
     }
 
     /// The first window of the function `key`.
@@ -67,30 +81,33 @@ impl Window {
         let add = |log: &mut Log| {
             BY_ID.get(key).unwrap_or_else(|| {
                 log.write(Record { from: 0, to: key, probe: 0, kind: RecordKind::Entry });
-                let window = leak(Self::first(leak(Usage::new(key)), key));
+                let window = leak(Self::first(leak(Usage::new(key)), key, &LOST));
                 BY_ID.insert(key, window, log);
-                ENTRIES[key as usize % ENTRY_SLOTS].set(window);
+                ENTRIES[(key >> 3) as usize % ENTRY_SLOTS].set(window);
                 window
             })
         };
         BY_ID.get(key).or_else(|| Log::hold(add)).unwrap_or(&LOST)
     }
 
-    /// Where `probe` leads, if that is at hand.
+    /// Where `probe` leads, if the result's `last` is that probe.
     #[inline(always)]
-    pub fn known_step(&self, probe: Code) -> Option<&'static Self> {
-        self.slot(probe).get().filter(|next| next.last == probe)
+    pub fn guess(&self, probe: Code) -> &'static Self {
+        // SAFETY: see `Slot`.
+        unsafe { &*self.slot(probe).load(Acquire) }
     }
 
-    /// Where `probe` leads.
-    pub fn step(&'static self, probe: Code) -> &'static Self {
+    /// Where `probe` leads. The steps of a function that `is_traced` are kept from [`guess`](Self::guess), so that
+    /// its recorders hear of each.
+    pub fn step(&'static self, probe: Code, is_traced: bool) -> &'static Self {
         if self.id == LOST.id {
             return self;
         }
-        let known = || self.known_step(probe).or_else(|| STEPS.get(mix(self.id, probe)));
-        known()
-            .or_else(|| Log::hold(|log| known().unwrap_or_else(|| self.add_step(probe, log))))
-            .unwrap_or(&LOST)
+        let known = || {
+            Some(self.guess(probe)).filter(|it| it.last == probe).or_else(|| STEPS.get(mix(self.id, probe)))
+        };
+        let add = |log: &mut Log| known().unwrap_or_else(|| self.add_step(probe, is_traced, log));
+        known().or_else(|| Log::hold(add)).unwrap_or(&LOST)
     }
 
     /// The id of `trace` followed by `probe`, unless this window's function has too many.
@@ -111,28 +128,39 @@ impl Window {
         })?
     }
 
-    const fn first(function: &'static Usage, id: u64) -> Self {
-        Self { last: Code::ENTRY, id, next: [UNSET; SLOTS], before: None, length: 1, function }
+    /// `lost` is [`LOST`], which a `const fn` could not name in older Rust.
+    const fn first(function: &'static Usage, id: u64, lost: &'static Self) -> Self {
+        const fn to(window: &'static Window) -> Slot {
+            Slot { window }
+        }
+        let next = Slots(to(lost), to(lost), to(lost), to(lost), to(lost), to(lost), to(lost), to(lost));
+        Self { last: Code::ENTRY, id, next, before: None, length: 1, function }
     }
 
     #[inline(always)]
-    fn slot(&self, probe: Code) -> &Link<Self> {
-        &self.next[probe.0 as usize % SLOTS]
+    fn slot(&self, probe: Code) -> &AtomicPtr<Self> {
+        // SAFETY: `Slots` is laid out as an array of eight, and both fields of a slot are one pointer.
+        unsafe { &(*(&self.next as *const Slots).cast::<[Slot; 8]>())[probe.slot()].atomic }
     }
 
-    fn add_step(&'static self, probe: Code, log: &mut Log) -> &'static Self {
+    fn add_step(&'static self, probe: Code, is_traced: bool, log: &mut Log) -> &'static Self {
         let (id, length) = self.followed_by(probe, self.longest_allowed(log));
         log.write(Record { from: self.id, to: id, probe: probe.number(), kind: RecordKind::Window(length) });
         let next = BY_ID.get(id).unwrap_or_else(|| {
-            let window =
-                leak(Self { last: probe, before: Some(self), length, ..Self::first(self.function, id) });
+            let window = leak(Self {
+                last: probe,
+                before: Some(self),
+                length,
+                ..Self::first(self.function, id, &LOST)
+            });
             self.function.spend(|usage| &usage.windows);
             BY_ID.insert(id, window, log);
             window
         });
-        match self.slot(probe).get() {
-            None => self.slot(probe).set(next),
-            Some(_) => STEPS.insert(mix(self.id, probe), next, log),
+        if is_traced || self.guess(probe).id != LOST.id {
+            STEPS.insert(mix(self.id, probe), next, log);
+        } else {
+            self.slot(probe).store(next as *const Self as *mut Self, Release);
         }
         next
     }
@@ -190,11 +218,11 @@ impl Usage {
     }
 }
 
-/// Extends a hash, which stays odd so that it is never 0.
+/// Extends a hash, which stays a key: see [`as_key`].
 fn mix(hash: u64, probe: Code) -> u64 {
     let scramble = |word: u64| {
         let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
     };
-    scramble(scramble(hash) ^ probe.0) | 1
+    as_key(scramble(scramble(hash) ^ probe.0))
 }

@@ -1,7 +1,8 @@
 //! The functions that probes call.
 //!
-//! Each takes the recorder after its operand, so that probes inside the operand can borrow it first. Those that
-//! are not generic are never inlined: tests are built without optimisation, and this crate with it.
+//! Each takes the recorder after its operand, so that probes inside the operand can borrow it first. Tests are
+//! built without optimisation and this crate with it, so little is inlined: in the tests it would be slow, and
+//! would enlarge their stack frames.
 
 mod automaton;
 mod log;
@@ -14,66 +15,80 @@ use std::thread::panicking;
 
 use self::automaton::Window;
 pub use self::peek::Peek;
-pub use self::record::{Code, Record, RecordKind, Role};
+pub use self::record::{Code, Record, RecordKind, Role, as_key};
 
 /// Follows one call of a function. Dropping it notes the exit, unless a panic or a cancellation is the cause.
 pub struct Recorder {
-    window: &'static Window,
-    exit: Exit,
-    /// The id of all probes so far, or 0 if they are not followed.
+    #[doc(hidden)]
+    pub window: &'static Window,
+    /// The window before the latest guess.
+    #[doc(hidden)]
+    pub before: &'static Window,
+    /// The id of all probes so far, or 0 if they are not followed. Its lowest bits say when a drop is an exit.
     trace: u64,
 }
 
-/// When dropping a recorder means that the call reached its exit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    UnlessPanicking,
-    Always,
-    /// A future may be dropped at any `.await`.
-    Never,
+/// [`hit`] with no call, for code that may be hot. `$slot` is [`Code::slot`].
+///
+/// Without optimisation a call takes twice as long as this, and an inlined function takes 80 bytes of stack.
+#[macro_export]
+macro_rules! step {
+    ($recorder:ident, $slot:tt, $code:expr) => {{
+        $recorder.before = $recorder.window;
+        // SAFETY: see `Slot`.
+        $recorder.window = unsafe { $recorder.window.next.$slot.window };
+        if $recorder.window.last.0 != $code {
+            $crate::correct(&mut $recorder, $code);
+        }
+    }};
 }
 
-impl Exit {
-    /// A call that starts in the midst of a panic, from a destructor, also ends in it.
-    #[inline(always)]
-    fn now() -> Self {
-        if panicking() { Self::Always } else { Self::UnlessPanicking }
-    }
-}
+const EXIT_UNLESS_PANICKING: u64 = 0;
+const EXIT_ALWAYS: u64 = 1;
+/// A future may be dropped at any `.await`.
+const EXIT_NEVER: u64 = 2;
+const EXIT_BITS: u64 = 3;
+const TRACE_LOST: u64 = 4;
 
-/// Starts a call of the function `key`, which is not 0.
+/// Starts a call of the function `key`, which [`as_key`] has made.
 #[inline(never)]
 pub fn enter(key: u64) -> Recorder {
     match Window::known_entry(key) {
-        Some(window) => Recorder { window, exit: Exit::now(), trace: 0 },
-        None => enter_first(key),
+        Some(window) if !panicking() => Recorder::new(window, EXIT_UNLESS_PANICKING),
+        _ => enter_slowly(key),
     }
 }
 
 #[cold]
 #[inline(never)]
-fn enter_first(key: u64) -> Recorder {
-    Recorder { window: Window::entry(key), exit: Exit::now(), trace: 0 }
+fn enter_slowly(key: u64) -> Recorder {
+    Recorder::new(Window::entry(key), usual_exit())
 }
 
-/// Like [`enter`], and also follows the call's whole trace.
+/// Like [`enter`], and also follows the call's whole trace. A function must always use the same of the two.
 #[inline(never)]
 pub fn enter_traced(key: u64) -> Recorder {
-    let mut recorder = enter(key);
-    recorder.trace = key;
-    recorder
+    Recorder::new(Window::entry(key), key | usual_exit())
 }
 
 /// Notes that the probe `code` fired. Gives `true`, so that it can be joined to a condition with `&&`.
 #[inline(never)]
 pub fn hit(recorder: &mut Recorder, code: u64) -> bool {
-    recorder.step(Code(code), true)
+    recorder.step(code, true)
 }
 
 /// Notes the probe `code` if `value` is false, and the next if it is true.
 #[inline(never)]
 pub fn cond(value: bool, recorder: &mut Recorder, code: u64) -> bool {
-    recorder.step(Code(code + u64::from(value)), value)
+    recorder.step(code + u64::from(value), value)
+}
+
+/// Takes back a wrong guess of [`step!`], and notes the probe `code`.
+#[doc(hidden)]
+#[inline(never)]
+pub fn correct(recorder: &mut Recorder, code: u64) {
+    recorder.window = recorder.before;
+    recorder.step_slowly(Code(code), true);
 }
 
 /// [`cond`] for whether `?` goes on with `value`.
@@ -97,50 +112,78 @@ pub fn pass<T>(value: T, recorder: &mut Recorder, code: u64) -> T {
 /// From here on the call may be cancelled, so dropping the recorder is no exit.
 #[inline(never)]
 pub fn may_cancel(recorder: &mut Recorder) {
-    recorder.exit = Exit::Never;
+    recorder.set_exit(EXIT_NEVER);
 }
 
 /// Undoes [`may_cancel`] once `value` has been computed.
 pub fn finishing<T>(value: T, recorder: &mut Recorder) -> T {
-    recorder.exit = Exit::now();
+    recorder.set_exit(usual_exit());
     value
 }
 
 /// A written panic is about to start, so dropping the recorder is an exit in any case.
 #[inline(never)]
 pub fn doomed(recorder: &mut Recorder) {
-    recorder.exit = Exit::Always;
+    recorder.set_exit(EXIT_ALWAYS);
+}
+
+/// A call that starts in the midst of a panic, from a destructor, also ends in it.
+#[inline(never)]
+fn usual_exit() -> u64 {
+    if panicking() { EXIT_ALWAYS } else { EXIT_UNLESS_PANICKING }
 }
 
 impl Recorder {
+    #[inline(always)]
+    fn new(window: &'static Window, trace: u64) -> Self {
+        Self { window, before: window, trace }
+    }
+
     /// Handing `result` through lets the slow way be a tail call, so that the quick one needs no stack frame.
     #[inline(always)]
-    fn step(&mut self, probe: Code, result: bool) -> bool {
-        match self.window.known_step(probe) {
-            Some(next) if self.trace == 0 => {
-                self.window = next;
-                result
-            }
-            _ => self.slow_step(probe, result),
+    fn step(&mut self, code: u64, result: bool) -> bool {
+        let next = self.window.guess(Code(code));
+        if next.last.0 != code {
+            return self.step_slowly(Code(code), result);
         }
+        self.window = next;
+        result
     }
 
     #[cold]
     #[inline(never)]
-    fn slow_step(&mut self, probe: Code, result: bool) -> bool {
-        if self.trace != 0 {
-            self.trace = self.window.extend_trace(self.trace, probe).unwrap_or(0);
+    fn step_slowly(&mut self, probe: Code, result: bool) -> bool {
+        let trace = self.trace & !EXIT_BITS;
+        if trace > TRACE_LOST {
+            self.trace =
+                self.trace & EXIT_BITS | self.window.extend_trace(trace, probe).unwrap_or(TRACE_LOST);
         }
-        self.window = self.window.step(probe);
+        self.window = self.window.step(probe, trace != 0);
         result
+    }
+
+    #[inline(never)]
+    fn set_exit(&mut self, exit: u64) {
+        self.trace = self.trace & !EXIT_BITS | exit;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn exit_slowly(&mut self) {
+        let exit = self.trace & EXIT_BITS;
+        if exit == EXIT_ALWAYS || exit == EXIT_UNLESS_PANICKING && !panicking() {
+            self.step(Code::EXIT.0, true);
+        }
     }
 }
 
 impl Drop for Recorder {
-    #[inline(never)]
+    /// If this exit was seen before, it does not matter whether this drop is one.
+    #[inline(always)]
     fn drop(&mut self) {
-        if self.exit == Exit::UnlessPanicking && !panicking() || self.exit == Exit::Always {
-            self.step(Code::EXIT, true);
+        // SAFETY: see `Slot`.
+        if unsafe { self.window.next.1.window }.last.0 != Code::EXIT.0 {
+            self.exit_slowly();
         }
     }
 }

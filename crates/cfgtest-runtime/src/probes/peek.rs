@@ -4,22 +4,26 @@ use std::ops::ControlFlow;
 use std::task::Poll;
 
 /// A type that `?` works on.
+///
+/// The common ones match rather than call, since they are compiled into unoptimised code.
 pub trait Peek {
     /// Whether `?` goes on rather than returns.
     fn goes_on(&self) -> bool;
 }
 
+#[allow(clippy::redundant_pattern_matching)]
 impl<T> Peek for Option<T> {
     #[inline(always)]
     fn goes_on(&self) -> bool {
-        self.is_some()
+        matches!(self, Some(_))
     }
 }
 
+#[allow(clippy::redundant_pattern_matching)]
 impl<T, E> Peek for Result<T, E> {
     #[inline(always)]
     fn goes_on(&self) -> bool {
-        self.is_ok()
+        matches!(self, Ok(_))
     }
 }
 

@@ -20,6 +20,11 @@ impl Code {
         self.0 as u32
     }
 
+    /// Which of a window's eight slots holds the step that this probe makes.
+    pub const fn slot(self) -> usize {
+        self.0 as usize % 8
+    }
+
     /// The probe's group.
     pub const fn group(self) -> u32 {
         (self.0 >> 34) as u32
@@ -44,6 +49,11 @@ pub enum Role {
     Arm,
     /// It stands in a guard.
     Guard,
+}
+
+/// Makes a hash fit to be a function's key or an id. The runtime has other uses for small numbers and low bits.
+pub const fn as_key(hash: u64) -> u64 {
+    hash & !7 | 1 << 63
 }
 
 /// One step that a process saw for the first time. Ids are hashes, so all processes agree on them.

@@ -42,7 +42,7 @@ impl<T: Sync + 'static> Table<T> {
 
 /// The entry for `hash`, or the free one in which it belongs.
 fn find<T>(entries: &[Entry<T>], hash: u64) -> &Entry<T> {
-    let mut at = (hash >> 32) as usize;
+    let mut at = (hash >> 24) as usize;
     loop {
         let entry = &entries[at & (entries.len() - 1)];
         let found = entry.hash.load(Acquire);

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use cfgtest_cover::{Contradiction, FunctionRun, Judge, Run, Scope};
-use cfgtest_graph::{Criterion, NodeId, Requirement, Subject};
+use cfgtest_graph::{Criterion, Filter, NodeId, Requirement, Subject};
 use cfgtest_project::{ChangedLines, Changes};
 use cfgtest_report::coverage::LineIndex;
 use cfgtest_report::{
@@ -158,6 +158,10 @@ impl Judged<'_> {
 struct Listing(Judge);
 
 impl MeasuredRequirements for Listing {
+    fn filter(&self) -> Option<&Filter> {
+        self.0.subject().filter
+    }
+
     fn try_for_each(
         &self,
         criterion: Criterion,
