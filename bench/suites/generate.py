@@ -145,13 +145,13 @@ def against_authors(bench: Bench, spec: str, seconds: float = BUDGET) -> None:
     shutil.copytree(bench.crate(spec), crate)
     manifest = crate / "Cargo.toml"
     # Benchmarks and their dependencies take long to build, and are no tests.
-    manifest.write_text(without_tables(manifest.read_text(), r"\[\[bench\]\]|\[dev-dependencies\.criterion\]"))
+    manifest.write_text(without_tables(manifest.read_text(), r"\[\[bench\]\]|\[.*dev-dependencies\.criterion\]"))
     shutil.rmtree(crate / "benches", ignore_errors=True)
     theirs = functions(bench, crate, "cover")
 
     shutil.rmtree(crate / "tests", ignore_errors=True)
-    text = without_tables(manifest.read_text(), r"\[\[test\]\]|\[dev-dependencies.*\]")
-    manifest.write_text(text.replace("[lib]\n", "[lib]\ndoctest = false\n"))
+    text = without_tables(manifest.read_text(), r"\[\[test\]\]|\[.*dev-dependencies.*\]")
+    manifest.write_text(without_tables(text, r"\[lib\]") + "\n[lib]\ndoctest = false\n")
     for file in crate.glob("src/*.rs"):
         file.write_text(re.sub(r"(?ms)^#\[cfg\(test\)\]\nmod tests? \{.*?^\}\n", "", file.read_text()))
     generated = functions(bench, crate, "generate", "--all", "--write", "--seconds", str(seconds))

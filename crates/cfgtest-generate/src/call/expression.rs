@@ -8,6 +8,8 @@ use super::types::{Means, Named, Types, Way, inner, standard_choices, tuple, wid
 /// A longer run of one character or item is written as a repeat.
 const LONGEST_RUN: usize = 12;
 
+pub const ORDERINGS: [&str; 3] = ["Equal", "Less", "Greater"];
+
 /// Where an expression stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -104,12 +106,13 @@ impl Named {
     }
 }
 
-/// A tuple, an `Option` or a `Result` of these parts, as an expression or as a pattern.
+/// A tuple or a standard enum of these parts, as an expression or as a pattern.
 pub fn standard_variant(ty: &Ty, variant: usize, parts: &[String]) -> String {
     match (ty, variant) {
         (Ty::Option(_), 0) => "None".into(),
         (Ty::Option(_), _) => format!("Some({})", parts[0]),
         (Ty::Result(_), _) => format!("{}({})", ["Ok", "Err"][variant], parts[0]),
+        (Ty::Ordering, _) => format!("std::cmp::Ordering::{}", ORDERINGS[variant]),
         _ => tuple(parts),
     }
 }
@@ -164,7 +167,7 @@ fn plain(
     mut part: impl FnMut(usize, &Ty) -> Option<String>,
 ) -> Option<String> {
     Some(match ty {
-        Ty::Option(_) | Ty::Result(_) | Ty::Tuple(_) => {
+        Ty::Option(_) | Ty::Result(_) | Ty::Ordering | Ty::Tuple(_) => {
             let types = standard_choices(ty)[variant].iter().enumerate();
             standard_variant(ty, variant, &types.map(|(at, ty)| part(at, ty)).collect::<Option<Vec<_>>>()?)
         }

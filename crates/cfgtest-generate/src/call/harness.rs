@@ -155,7 +155,7 @@ impl Writer<'_> {
             Ty::Slice(item) | Ty::Vec(item) | Ty::Array(item, _) => {
                 format!("__cfgtest::Form::list(&__x[..], |__x| {})", self.see(item, "__x"))
             }
-            Ty::Tuple(_) | Ty::Option(_) | Ty::Result(_) => self.see_standard(ty),
+            Ty::Tuple(_) | Ty::Option(_) | Ty::Result(_) | Ty::Ordering => self.see_standard(ty),
             _ => self
                 .looker(ty)
                 .map_or("__cfgtest::Form::Opaque".into(), |number| format!("__see_{number}(__x)")),

@@ -343,11 +343,12 @@ pub fn inner(ty: &Ty) -> &[Ty] {
     }
 }
 
-/// The parts of each variant of a tuple, an `Option` or a `Result`.
+/// The parts of each variant of a tuple or of one of the standard enums.
 pub fn standard_choices(ty: &Ty) -> Vec<&[Ty]> {
     match ty {
         Ty::Option(_) => vec![&[], inner(ty)],
         Ty::Result(sides) => sides.chunks(1).collect(),
+        Ty::Ordering => vec![&[]; 3],
         _ => vec![inner(ty)],
     }
 }
@@ -372,6 +373,7 @@ fn standard_name(ty: &Ty) -> Option<&'static str> {
         // Many crates have an alias of this name.
         Ty::Result(_) => Some("std::result::Result"),
         Ty::Box(_) => Some("Box"),
+        Ty::Ordering => Some("std::cmp::Ordering"),
         _ => None,
     }
 }

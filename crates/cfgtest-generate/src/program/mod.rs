@@ -72,7 +72,8 @@ impl Program {
                 path: &program.sources.files[file].0,
                 text: &spliced.text,
             });
-            let built = builder.build(&cargo_args(unit, options.args), &replacements.collect::<Vec<_>>())?;
+            let built =
+                builder.build(&cargo_args(unit, options.args, true), &replacements.collect::<Vec<_>>())?;
             let artifact = built
                 .artifacts
                 .iter()
@@ -258,11 +259,12 @@ fn dictionary(sources: &Sources, index: &Index, functions: &[usize]) -> Vec<Lite
     dictionary
 }
 
-fn cargo_args(unit: &Crate, given: &CargoArgs) -> CargoArgs {
+/// The arguments with which cargo builds the tests of `unit`.
+pub fn cargo_args(unit: &Crate, given: &CargoArgs, optimised: bool) -> CargoArgs {
     let mut args = unit.selector.clone();
     args.extend(["--manifest-path".into(), unit.manifest.to_string_lossy().into_owned()]);
     // Cargo keeps overflow checks and debug assertions as the tests have them.
-    for setting in ["opt-level=2", "debug=false"] {
+    for setting in [if optimised { "opt-level=2" } else { "opt-level=0" }, "debug=false"] {
         args.extend(["--config".into(), format!("profile.test.package.\"{}\".{setting}", unit.package)]);
     }
     let mut given = given.args.iter().take_while(|arg| *arg != "--");

@@ -14,8 +14,8 @@ use cfgtest_report::Failure;
 use cfgtest_search::{PATIENT_STEPS, Value};
 pub use choose::Case;
 use choose::{Chosen, SHRINKS, choose};
-pub use gaps::Gaps;
-use gaps::{Calls, Missed};
+use gaps::Missed;
+pub use gaps::{Calls, Gaps};
 use hunt::Hunt;
 use pool::Pool;
 

@@ -55,7 +55,7 @@ fn numerals(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The characters that others are replaced by, the plainest first.
-const PLAIN: [char; 10] = ['a', 'b', 'c', '0', '1', 'A', ' ', '-', '!', 'é'];
+const PLAIN: [char; 13] = ['a', 'b', 'c', '0', '1', 'A', ' ', '-', '!', 'é', 'ü', '€', '😀'];
 
 fn oddness(letter: char) -> f64 {
     let class = match letter {
@@ -65,7 +65,7 @@ fn oddness(letter: char) -> f64 {
         'A'..='Z' => 2,
         ' ' | '-' => 3,
         '!'..='~' | '\n' | '\t' => 4,
-        'é' => 5,
+        _ if PLAIN.contains(&letter) => 5,
         _ => 6,
     };
     f64::from(class) + f64::from(u32::from(letter)).ln_1p() / 16.0
@@ -137,9 +137,14 @@ impl Shrinker<'_> {
         let parts = self.shapes.parts(&self.best, 8);
         let within = parts.iter().filter(|part| part.shape == shape && part.place.starts_with(place));
         let subtrees: Vec<_> = within.map(|part| self.best.at(&part.place).clone()).collect();
-        let others = (0..variants).filter(|&variant| variant != value.variant());
-        let others: Vec<_> = others.map(|variant| self.shapes.simplest_variant(shape, variant)).collect();
-        others.into_iter().chain(subtrees).any(|other| self.offer_at(place, other));
+        let shapes = self.shapes;
+        let others = (0..variants).filter(|&variant| variant != value.variant()).flat_map(|variant| {
+            let fits = shapes.fields(shape, variant) == shapes.fields(shape, value.variant());
+            [shapes.simplest_variant(shape, variant)]
+                .into_iter()
+                .chain(fits.then(|| Value::Variant(variant, value.children().to_vec())))
+        });
+        others.chain(subtrees).any(|other| self.offer_at(place, other));
     }
 
     /// Takes out ever shorter stretches of a list or a string, and gives what is left.

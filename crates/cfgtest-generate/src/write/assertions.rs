@@ -126,7 +126,7 @@ fn pattern(types: &Types, ty: &Ty, seen: &Seen, guards: &mut Vec<String>) -> Str
         (Ty::Ref { mutable: false, to, .. }, Form::Leaf(Value::Text(text)), _) if **to == Ty::Str => {
             string_literal(text)
         }
-        (Ty::Tuple(_) | Ty::Option(_) | Ty::Result(_), Form::Parts(variant, parts), _) => {
+        (Ty::Tuple(_) | Ty::Option(_) | Ty::Result(_) | Ty::Ordering, Form::Parts(variant, parts), _) => {
             standard_variant(ty, *variant, &patterns(standard_choices(ty)[*variant].iter().collect(), parts))
         }
         (_, Form::Parts(variant, parts), Some(named)) if !named.visible[*variant].contains(&false) => {

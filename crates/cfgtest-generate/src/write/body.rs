@@ -18,7 +18,8 @@ pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<Str
     let (types, output) = (&callable.types, &callable.signature.output);
     let on_result = assertions(types, RESULT, output, result);
     // A result that gets a variable may borrow from the arguments, which must then outlive the statement.
-    let is_kept = on_result.len() > 1;
+    let is_formatted = on_result.iter().any(|line| line.contains("format!"));
+    let is_kept = on_result.len() > 1 || (is_formatted && callable.spell(input).len() > LONGEST_ARGUMENT);
     let mut writer =
         Writer { callable, lines: Vec::new(), names: vec![RESULT.into(), callable.signature.name.clone()] };
     let (mut arguments, mut on_arguments, mut changed) = (Vec::new(), Vec::new(), changed.iter());
@@ -35,7 +36,7 @@ pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<Str
         0 if on_arguments.is_empty() => return None,
         0 if is_unit(output) => vec![format!("{call};")],
         0 => vec![format!("let _ = {call};")],
-        1 => assertions(types, &call, output, result),
+        1 if !is_kept => assertions(types, &call, output, result),
         _ => [vec![format!("let {RESULT} = {call};")], on_result].concat(),
     };
     Some([writer.lines, on_call, on_arguments].concat())
@@ -59,14 +60,8 @@ impl Writer<'_> {
     ) -> (String, Option<String>) {
         let types = &self.callable.types;
         let inline = types.expression(&parameter.ty, value, Position::Argument);
-        let (ty, borrow) = match &parameter.ty {
-            Ty::Ref { mutable: true, forever: false, to } => (owned(to), "&mut "),
-            Ty::Ref { mutable: false, to, forever: false } if !matches!(**to, Ty::Str | Ty::Slice(_)) => {
-                ((**to).clone(), "&")
-            }
-            Ty::Ref { mutable: false, to, .. } if is_kept && !inline.ends_with('"') => (owned(to), "&"),
-            Ty::Ref { .. } if !is_receiver => return (inline, None),
-            ty => (ty.clone(), ""),
+        let Some((ty, borrow)) = holder(&parameter.ty, is_kept && !inline.ends_with('"')) else {
+            return (inline, None);
         };
         let must_stay = borrow == "&mut " || (borrow == "&" && is_kept);
         if !must_stay && !is_receiver && inline.len() <= LONGEST_ARGUMENT {
@@ -92,5 +87,18 @@ impl Writer<'_> {
         let name = super::unused(&stem, |name| self.names.iter().any(|taken| taken == name));
         self.names.push(name.clone());
         name
+    }
+}
+
+/// The type of a variable that could hold an argument of type `ty`, and how it is then passed. A slice is
+/// written in place, unless it `must_stay`.
+fn holder(ty: &Ty, must_stay: bool) -> Option<(Ty, &'static str)> {
+    match ty {
+        Ty::Ref { forever: true, .. } => Some((ty.clone(), "")),
+        Ty::Ref { mutable: true, to, .. } => Some((owned(to), "&mut ")),
+        Ty::Ref { to, .. } => {
+            (must_stay || !matches!(**to, Ty::Str | Ty::Slice(_))).then(|| (owned(to), "&"))
+        }
+        _ => Some((ty.clone(), "")),
     }
 }

@@ -14,7 +14,7 @@ pub use module::{Destination, with_tests};
 
 use crate::Target;
 use crate::call::Callable;
-use crate::search::Case;
+use crate::search::{Calls, Case};
 
 /// The most characters of a comment, so that it fits on a line of a test module.
 const LONGEST_COMMENT: usize = 84;
@@ -25,16 +25,22 @@ const THEN: &str = ", then ";
 /// An edge, with the index of its subject.
 type Step = (usize, NodeId, NodeId);
 
+/// A test, with what it runs.
+pub struct Draft {
+    pub test: GeneratedTest,
+    pub calls: Calls,
+}
+
 /// The tests for `cases`, less those that `text`, the file's, holds already. `taken` are the names of other new tests.
 pub fn tests(
     callable: &Callable,
     own: usize,
     target: &Target,
-    cases: &[Case],
+    cases: Vec<Case>,
     destination: &Destination,
     text: &str,
     taken: &mut HashSet<String>,
-) -> Vec<GeneratedTest> {
+) -> Vec<Draft> {
     let words: Vec<_> = target.subjects.iter().filter_map(|subject| Words::of(&subject.function)).collect();
     let steps: Vec<_> = cases.iter().map(|case| steps(case, own)).collect();
     let mut takers: HashMap<Step, usize> = HashMap::new();
@@ -42,14 +48,21 @@ pub fn tests(
     let attributes: String =
         target.subjects[0].function.cfgs.iter().map(|cfg| format!("#[cfg({cfg})]\n")).collect();
     let (mut names, mut codes) = (Vec::new(), Vec::new());
-    for (case, mut steps) in cases.iter().zip(steps) {
+    for (case, all) in cases.iter().zip(steps) {
         // What fewest other tests do, and what comes last, says most about this one.
-        steps.reverse();
-        steps.sort_by_key(|step| takers[step]);
+        let mut steps: Vec<_> = all.iter().rev().copied().collect();
+        // A test that a loop takes both ways says least.
+        let takes_both = |&(subject, from, to): &Step| {
+            all.iter().any(|other| (other.0, other.1) == (subject, from) && other.2 != to)
+        };
+        steps.sort_by_key(|step| (takes_both(step), takers[step]));
         steps.retain(|&(subject, from, to)| outcome(target, subject, from, to).is_some());
         let outcomes = steps.iter().filter_map(|&(subject, from, to)| outcome(target, subject, from, to));
-        let outcomes: Vec<_> =
-            outcomes.map(names::outcome).filter(|outcome| !outcome.is_empty()).take(2).collect();
+        let outcomes: Vec<_> = outcomes
+            .map(|outcome| names::outcome(&brief(outcome)))
+            .filter(|outcome| !outcome.is_empty())
+            .take(2)
+            .collect();
         let is_taken = |name: &str| {
             taken.contains(name) || name == callable.signature.name || text.contains(&format!("fn {name}("))
         };
@@ -67,7 +80,12 @@ pub fn tests(
         !present.contains(&squeezed(test.code.split_once("// Path: ").map_or("", |(_, rest)| rest)))
     };
     let tidied = if codes.is_empty() { codes } else { destination.tidied(&codes) };
-    names.into_iter().zip(tidied).map(|(name, code)| GeneratedTest { name, code }).filter(is_new).collect()
+    let tests = names.into_iter().zip(tidied).map(|(name, code)| GeneratedTest { name, code });
+    tests
+        .zip(cases)
+        .filter(|(test, _)| is_new(test))
+        .map(|(test, case)| Draft { test, calls: case.calls })
+        .collect()
 }
 
 /// The edges that a case takes in the target with the index `own`, each once.
@@ -101,7 +119,7 @@ fn comment(case: &Case, own: usize, words: &[Words], telling: Option<Step>) -> S
             case.calls.iter().rev().filter(move |&&(target, subject, _)| (target, subject) == (own, wanted));
         calls.flat_map(|(.., call)| &call.walks)
     };
-    let whole = walks(0).next().map(|walk| words[0].path(walk)).unwrap_or_default();
+    let whole = walks(0).next().map(|walk| brief(&words[0].path(walk))).unwrap_or_default();
     let purpose = case
         .purpose
         .as_ref()
@@ -114,12 +132,21 @@ fn comment(case: &Case, own: usize, words: &[Words], telling: Option<Step>) -> S
     });
     let text = match purpose {
         _ if fits(&whole) && telling.is_none_or(|(subject, ..)| subject == 0) => whole,
-        Some((subject, purpose)) => words[*subject].requirement(purpose),
-        None => up_to_telling.unwrap_or(whole),
+        Some((subject, purpose)) => brief(&words[*subject].requirement(purpose)),
+        None => up_to_telling.map_or(whole, |path| brief(&path)),
     };
     let ends = text.match_indices(THEN).map(|(at, _)| format!("…{}", &text[at..]));
     let ends: Vec<_> = [text.clone()].into_iter().chain(ends).collect();
     printable(ends.iter().find(|end| fits(end)).unwrap_or(&ends[ends.len() - 1])).into_owned()
+}
+
+/// A path with the head of each `for` loop cut down to its variable, since a comment has little room.
+fn brief(path: &str) -> String {
+    let step = |step: &str| {
+        let (variable, rest) = step.strip_prefix("for ")?.split_once(" in ")?;
+        Some(format!("{} {variable}", if rest.contains(" has no more items") { "no more" } else { "next" }))
+    };
+    path.split(THEN).map(|old| step(old).unwrap_or_else(|| old.to_owned())).collect::<Vec<_>>().join(THEN)
 }
 
 fn fits(comment: &str) -> bool {

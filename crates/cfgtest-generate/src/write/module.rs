@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use cfgtest_project::index::{Index, ModuleId};
+use cfgtest_report::GeneratedTest;
 
 const NAME: &str = "generated_tests";
 const PREAMBLE: &str = "// These tests were found by `cfgtest generate`. They record what the code does at present,\n\
@@ -151,10 +152,20 @@ fn indented(text: &str, levels: usize) -> String {
     text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("{margin}{line}\n") }).collect()
 }
 
-/// `text`, the content of a file, with each list of tests added at its destination in that file.
-pub fn with_tests(text: &str, additions: &[(&Destination, Vec<&str>)]) -> String {
+/// `text`, the content of a file, with each test added at its destination in that file.
+pub fn with_tests<'a>(
+    text: &str,
+    tests: impl IntoIterator<Item = (&'a Destination, &'a GeneratedTest)>,
+) -> String {
+    let mut groups: Vec<(&Destination, Vec<&str>)> = Vec::new();
+    for (destination, test) in tests {
+        match groups.iter_mut().find(|(known, _)| *known == destination) {
+            Some((_, all)) => all.push(&test.code),
+            None => groups.push((destination, vec![&test.code])),
+        }
+    }
     let mut additions: Vec<_> =
-        additions.iter().map(|(destination, tests)| destination.addition(text, tests)).collect();
+        groups.iter().map(|(destination, tests)| destination.addition(text, tests)).collect();
     additions.sort();
     let mut text = text.to_owned();
     additions.iter().rev().for_each(|(at, added)| text.insert_str(*at, added));

@@ -5,7 +5,7 @@ use cfgtest_search::{Form, Seen, Value};
 use heck::ToSnakeCase;
 
 use super::assertions::pointee;
-use crate::call::Callable;
+use crate::call::{Callable, ORDERINGS};
 
 /// The most characters that one outcome adds to a name.
 const LONGEST: usize = 36;
@@ -18,6 +18,8 @@ const OPERATORS: [(&str, &str, &str); 6] = [
     (" < ", " lt ", " ge "),
     (" > ", " gt ", " le "),
 ];
+/// The words without which a name would say something else.
+const VERDICTS: [&str; 9] = ["not", "match", "matches", "eq", "ne", "lt", "le", "gt", "ge"];
 const SIGNS: [(&str, &str); 22] = [
     ("' '", " space "),
     ("'.'", " dot "),
@@ -67,6 +69,7 @@ fn gave(callable: &Callable, ty: &Ty, seen: &Seen) -> Option<String> {
         }
         (Ty::Option(_), Form::Parts(variant, _)) => Some(["none", "some"][*variant].into()),
         (Ty::Result(_), Form::Parts(variant, _)) => Some(["ok", "err"][*variant].into()),
+        (Ty::Ordering, Form::Parts(variant, _)) => Some(slug(ORDERINGS[*variant])),
         (ty, Form::Parts(variant, _)) => {
             callable.types.named(ty)?.definition.variants[*variant].name.as_deref().map(slug)
         }
@@ -101,8 +104,10 @@ fn slug(text: &str) -> String {
 /// Drops words from the middle, since an outcome's subject stands first and its verdict last.
 fn shortened(slug: &str) -> String {
     let mut words: Vec<_> = slug.split('_').collect();
-    while words.len() > 2 && words.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST {
-        words.remove((words.len() - 1) / 2);
+    while words.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST {
+        let spare = (1..words.len() - 1).filter(|&at| !VERDICTS.contains(&words[at]));
+        let Some(at) = spare.min_by_key(|at| at.abs_diff((words.len() - 1) / 2)) else { break };
+        words.remove(at);
     }
     words.join("_")
 }
@@ -116,6 +121,8 @@ mod tests {
         assert_eq!(outcome("x > y is false"), "x_le_y");
         assert_eq!(outcome("!self.open.is_empty() is true"), "not_open_is_empty");
         assert_eq!(outcome("line.split_once('=')? fails"), "line_split_once_equals_fails");
+        let long = "input.chars().next() does not match Some(unexpected)";
+        assert_eq!(outcome(long), "input_not_match_some_unexpected");
         assert_eq!(outcome("größe % 2 == 0 is true"), "gr_e_mod_2_eq_0");
     }
 }

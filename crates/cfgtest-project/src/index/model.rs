@@ -44,6 +44,8 @@ pub enum Ty {
     Option(Box<Ty>),
     /// `Result<T, E>`.
     Result(Box<[Ty; 2]>),
+    /// `cmp::Ordering`.
+    Ordering,
     /// `Box<T>`.
     Box(Box<Ty>),
     /// A struct or an enum of the crate, with its type arguments.

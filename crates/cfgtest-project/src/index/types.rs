@@ -170,6 +170,7 @@ fn standard(path: &[String], arguments: Vec<Ty>) -> Option<Ty> {
         "Vec" => next().map(Ty::Vec),
         "Option" => next().map(Ty::Option),
         "Box" => next().map(Ty::Box),
+        "Ordering" if path.iter().any(|module| module == "cmp") => Some(Ty::Ordering),
         _ => INTEGERS.into_iter().find(|integer| *integer == name).map(Ty::Int),
     }
 }

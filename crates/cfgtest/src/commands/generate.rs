@@ -142,6 +142,7 @@ impl Args {
             budget: self.seconds,
             most_tests: self.max_tests,
             sandbox: !self.no_sandbox,
+            compile: self.write,
             blind: self.random_inputs,
             progress: &|line| _ = writeln!(anstream::stderr(), "   {}", printable(line)),
         };

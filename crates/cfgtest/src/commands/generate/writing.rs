@@ -1,6 +1,6 @@
 //! `--write`.
 
-use cfgtest_generate::{Destination, Outcome, with_tests};
+use cfgtest_generate::{Outcome, with_tests};
 use cfgtest_project::read_text;
 use cfgtest_report::Problem;
 
@@ -26,20 +26,11 @@ pub fn add_tests(sources: &Sources, outcomes: &mut [Outcome]) -> Vec<Problem> {
 }
 
 fn add_to(file: &File, outcomes: &[&mut Outcome]) -> anyhow::Result<()> {
-    let mut additions: Vec<(&Destination, Vec<&str>)> = Vec::new();
-    for (destination, tests) in
-        outcomes.iter().filter_map(|it| Some((it.destination.as_ref()?, &it.generated.tests)))
-    {
-        let codes = tests.iter().map(|test| test.code.as_str());
-        match additions.iter_mut().find(|(known, _)| *known == destination) {
-            Some((_, all)) => all.extend(codes),
-            None => additions.push((destination, codes.collect())),
-        }
-    }
-    if additions.is_empty() {
+    if outcomes.is_empty() {
         return Ok(());
     }
-    let text = with_tests(&file.source.text, &additions);
+    let tests = outcomes.iter().flat_map(|it| it.destination.iter().cycle().zip(&it.generated.tests));
+    let text = with_tests(&file.source.text, tests);
     let is_as_read = read_text(&file.source.path).is_ok_and(|now| *now == *file.source.text);
     anyhow::ensure!(is_as_read, "it changed during the search, so no tests were added to it");
     write_file(&file.source.path, |out| out.write_all(text.as_bytes()))
