@@ -13,11 +13,12 @@ def ifs(count: int) -> str:
     return "".join(f"if y > {n} {{ x += {n}; }}\n" for n in range(count))
 
 
-# Each has more than 100,000 prime paths.
+# Each has more than 100,000 prime paths. Those of the last are five times as long as the others'.
 BODIES = {
     "17 ifs in a row": ifs(17),
     "a loop around 13 ifs": f"while x < y {{\n{ifs(13)}}}\n",
     "13 loops in a row": "".join(f"while x < {n} {{\n{ifs(2)}}}\n{ifs(1)}" for n in range(13)),
+    "a loop around 260 arms": "while x < y { match y {\n" + "".join(f"{n} => x += {n},\n" for n in range(260)) + "_ => {} } }\n",
 }
 
 
