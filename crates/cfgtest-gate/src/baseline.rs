@@ -5,6 +5,7 @@ use std::fmt;
 use cfgtest_graph::Count;
 use serde::{Deserialize, Serialize};
 
+use crate::name::unnumbered;
 use crate::{Measure, Record};
 
 const VERSION: u32 = 1;
@@ -85,7 +86,8 @@ impl Baseline {
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut records: Vec<_> = self.records.iter().collect();
-        records.sort_by_key(|record| (&record.file, &record.path, &record.cfgs));
+        // Closures keep their order in the source, where `#10` comes after `#9`.
+        records.sort_by_cached_key(|record| (&record.file, unnumbered(&record.path), &record.cfgs));
         writeln!(f, "{}", serde_json::to_string(&Header { version: VERSION }).map_err(|_| fmt::Error)?)?;
         for record in records {
             // With a blank line between them, git merges changes to neighbouring entries.

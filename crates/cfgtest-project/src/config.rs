@@ -10,6 +10,7 @@ use crate::file::read_file;
 use crate::{FileError, InfeasibleMark, infeasible, relative_name};
 
 const FILE_NAME: &str = "cfgtest.toml";
+const WHOLE_NUMBER: &str = "expected a whole number";
 
 /// A project's settings. The default is what holds with no `cfgtest.toml`.
 #[derive(Clone, Debug, Default)]
@@ -162,6 +163,7 @@ pub(crate) fn explain(error: &toml::de::Error, text: &str) -> String {
     let line = line_at(text, error.span().map_or(0, |span| span.start));
     let message =
         error.message().replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
+    let message = message.replace("expected u32", WHOLE_NUMBER).replace("expected u64", WHOLE_NUMBER);
     // serde quotes the unknown word first, and then those that it knows.
     let mut quoted = message.split('`').skip(1).step_by(2);
     let nearest = quoted.next().filter(|_| message.starts_with("unknown")).and_then(|unknown| {

@@ -74,9 +74,9 @@ fn the_comment_has_numbers_before_and_after_and_the_new_branches() {
         #### New branches that need a test
 
         - `parse` at `src/a.rs:1`
-          - line 6: `n > 9 is true`, and `n > 9 is false`
+          - line 6: when `n > 9 is true`, and when not
         - `sign` at `src/a.rs:14`
-          - line 15: `n | 1 < 0 is true`, and `n | 1 < 0 is false`
+          - line 15: when `n | 1 < 0 is true`, and when not
 
         <sub>3 functions checked, 0 skipped.</sub>
     "#]]

@@ -10,8 +10,8 @@ const FEWEST_RIVALS: usize = 16;
 
 /// Pairs `olds` with `news`, which index `old` and `new`, the most alike first and none under `floor`.
 pub(super) fn best_pairs(
-    mut olds: Vec<usize>,
-    mut news: Vec<usize>,
+    olds: &mut [usize],
+    news: &mut [usize],
     old: &[&Record],
     new: &[&Record],
     floor: u32,

@@ -85,9 +85,17 @@ impl<'a> Pairing<'a> {
             }
         }
         // No function is in two groups, so their order makes no difference.
-        for (olds, news) in groups.into_values() {
-            for (old, new) in choice::best_pairs(olds, news, self.old, self.new, floor) {
-                (self.is_free[old], self.earlier[new]) = (false, Some(old));
+        for (mut olds, mut news) in groups.into_values() {
+            while !olds.is_empty() && !news.is_empty() {
+                for (old, new) in choice::best_pairs(&mut olds, &mut news, self.old, self.new, floor) {
+                    (self.is_free[old], self.earlier[new]) = (false, Some(old));
+                }
+                if floor > 0 {
+                    break;
+                }
+                // With no floor any pair will do, and in a huge group those that are left have not all met.
+                olds.retain(|&at| self.is_free[at]);
+                news.retain(|&at| self.earlier[at].is_none());
             }
         }
     }

@@ -75,7 +75,16 @@ fn a_wrapper_that_takes_in_its_callee_takes_its_past() {
 }
 
 #[test]
-fn thousands_of_equal_namesakes_all_pair() {
-    let all = |file| (0..1500).map(|_| Record::sample(file, "f", 20, "a b c")).collect::<Vec<_>>();
-    assert!(paired(&all("a.rs"), &all("b.rs")).iter().all(Option::is_some));
+fn too_many_namesakes_to_compare_still_all_pair() {
+    let mut random = Rng::with_seed(1);
+    let mut all = |file, word| {
+        let body = |_| format!("{word} {} {}", random.u8(..), random.u8(..));
+        (0..1100).map(body).map(|body| Record::sample(file, "f", 20, &body)).collect::<Vec<_>>()
+    };
+    let (old, edited) = (all("a.rs", "old"), all("a.rs", "new"));
+    let moved: Vec<_> =
+        old.iter().rev().map(|old| Record { file: "b.rs".to_owned(), ..old.clone() }).collect();
+    for new in [edited, moved] {
+        assert!(paired(&old, &new).iter().all(Option::is_some));
+    }
 }

@@ -110,7 +110,7 @@ impl Changes {
     }
 
     /// Where the file at the absolute `path` stood before: the same place, unless git sees a rename.
-    pub fn old_path<'a>(&'a self, path: &'a Path) -> &'a Path {
+    fn old_path<'a>(&'a self, path: &'a Path) -> &'a Path {
         self.renamed.get(path).map_or(path, PathBuf::as_path)
     }
 

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::Problem;
 
+/// Generated code has lines of megabytes, in which to count columns for each finding would be quadratic.
+const FURTHEST_COLUMN: usize = 4096;
+
 /// A message about one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -93,9 +96,12 @@ impl Finding {
 }
 
 impl Columns {
-    /// The columns of the bytes `span` of `text`, as far as they are on one line.
+    /// The columns of the bytes `span` of `text`, as far as they are on one line, unless they are very far in.
     pub fn of(text: &str, span: Range<usize>) -> Option<Self> {
-        let before = text.get(..span.start)?.rsplit('\n').next()?.trim_start_matches('\u{feff}');
+        let near = text.as_bytes().get(span.start.saturating_sub(FURTHEST_COLUMN)..span.start)?;
+        let lead = near.iter().rev().take_while(|byte| **byte != b'\n').count();
+        let before = text.get(span.start - lead..span.start).filter(|_| lead < FURTHEST_COLUMN)?;
+        let before = before.trim_start_matches('\u{feff}');
         let marked = text.get(span)?.lines().next()?;
         let measured = |length: fn(&str) -> usize| length(before) + 1..length(before) + 1 + length(marked);
         Some(Self { characters: measured(|text| text.chars().count()), bytes: measured(str::len) })

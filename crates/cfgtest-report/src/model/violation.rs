@@ -57,8 +57,8 @@ pub struct Branch {
     pub kind: TestKind,
     /// Its source, on one line.
     pub text: String,
-    /// Its true and its false side, in words.
-    pub outcomes: [String; 2],
+    /// Its true side, in words.
+    pub outcome: String,
     /// The change that is being judged has added it.
     pub is_new: bool,
 }
@@ -70,7 +70,8 @@ impl Branch {
         let tests = nodes.zip(&function.kinds).filter_map(|(node, kind)| {
             let NodeKind::Test(kind) = *kind else { return None };
             let text = node.text.lines().next_back().unwrap_or_default().to_owned();
-            Some(Self { line: node.line, kind, text, outcomes: node.outcomes.clone()?, is_new: false })
+            let outcome = node.outcomes.as_ref()?[0].clone();
+            Some(Self { line: node.line, kind, text, outcome, is_new: false })
         });
         let mut branches: Vec<_> = tests.collect();
         branches.sort_by_key(|branch| branch.line);

@@ -85,8 +85,7 @@ fn step<T: Display + PartialEq>(before: Option<T>, now: T) -> String {
 fn branches(change: &Change, place: &str) -> String {
     let mut text = format!("- {} at {place}", code(&change.path));
     for branch in change.new_branches.iter().take(MOST_BRANCHES) {
-        let [yes, no] = &branch.outcomes;
-        text.push_str(&format!("\n  - line {}: {}, and {}", branch.line, code(yes), code(no)));
+        text.push_str(&format!("\n  - line {}: when {}, and when not", branch.line, code(&branch.outcome)));
     }
     if change.new_branches.len() > MOST_BRANCHES {
         text.push_str(&format!("\n  - and {} more", change.new_branches.len() - MOST_BRANCHES));

@@ -14,7 +14,7 @@ use crate::commands::output::write_file;
 const FILE_NAME: &str = "cfgtest-baseline.jsonl";
 
 pub struct BaselineFile {
-    /// Its path from the working folder.
+    /// Its path as it is shown, which also leads to it from the working folder.
     name: String,
     /// The folder from which its entries name their files.
     pub top: PathBuf,
@@ -35,7 +35,8 @@ impl BaselineFile {
     /// Reads the baseline that applies, if one does. One that is about to be written need not exist.
     pub fn open(args: &Args, project: &Project) -> anyhow::Result<Option<Self>> {
         let Some(path) = locate(args, project) else { return Ok(None) };
-        let name = relative_name(&path, &project.folder);
+        let given = args.baseline.as_deref().filter(|given| given.is_absolute()).and_then(Path::to_str);
+        let name = given.map_or_else(|| relative_name(&path, &project.folder), str::to_owned);
         let is_new = args.update_baseline && path.metadata().map_or(true, |found| found.len() == 0);
         let records = if is_new {
             Vec::new()

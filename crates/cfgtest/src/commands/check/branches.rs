@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
 /// Marks the tests that `old` does not have. Of several that read the same, those on changed lines are new.
 pub fn mark_new(branches: &mut [Branch], old: &[Branch], lines: &ChangedLines) {
     // Only rustfmt's choices are left out: white space, trailing commas and the braces of closures.
-    let key = |branch: &Branch| branch.outcomes[0].replace([' ', ',', '{', '}'], "");
+    let key = |branch: &Branch| branch.outcome.replace([' ', ',', '{', '}'], "");
     let mut known = HashMap::<_, usize>::new();
     old.iter().for_each(|branch| *known.entry(key(branch)).or_default() += 1);
     let mut in_turn: Vec<_> = branches.iter_mut().collect();

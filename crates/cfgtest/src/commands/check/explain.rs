@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use cfgtest_gate::{Breach, Metric};
+use cfgtest_gate::{Breach, Metric, owner_name};
 use cfgtest_graph::count_prime_paths;
 use cfgtest_project::ChangedLines;
 use cfgtest_report::findings::{COMPLEXITY, Change, Columns, Numbers, PRIME_PATHS, Review};
@@ -166,11 +166,11 @@ impl<'a> Explainer<'a> {
         };
         let ancestor = self.since.as_ref().and_then(|(since, _)| since.ancestor(candidate));
         let origin = ancestor.and_then(|(file, old)| {
-            let renamed = cfgtest_gate::owner_name(&old.record.path)
-                != cfgtest_gate::owner_name(&candidate.record.path);
-            let moved = || (old.record.file != candidate.record.file).then(|| &file.file.name);
-            let moved = || moved().map(|name| self.scanner.project.repository_name(name));
-            renamed.then(|| old.record.path.clone()).or_else(moved)
+            let (old, new) = (&old.record, &candidate.record);
+            if owner_name(&old.path) != owner_name(&new.path) {
+                return Some(old.path.clone());
+            }
+            (old.file != new.file).then(|| self.scanner.project.repository_name(&file.file.name))
         });
         branches.retain(|branch| branch.is_new);
         Change {
