@@ -142,3 +142,13 @@ fn a_shallow_clone_without_the_base_is_named() {
         assert!(run.stderr.contains("shallow clone"), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_path_in_another_repository_is_refused() {
+    let repo = Repo::with(&[]);
+    repo.git(&["init", "--template=", "src/inner"]);
+    repo.write("src/inner/a.rs", function("f", 20));
+    for mode in ["--staged", "--since=HEAD"] {
+        repo.refuses(&[mode, "/src/inner"], "not in the working folder's git repository");
+    }
+}

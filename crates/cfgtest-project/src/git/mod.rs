@@ -83,8 +83,8 @@ impl Changes {
         for given in if paths.is_empty() { &here } else { paths } {
             let scope = resolved(&self.folder.join(given));
             let inside = below(&self.now, &scope);
-            if inside.is_empty() && below(&self.before, &scope).is_empty() && !scope.exists() {
-                errors.push(FileError::unreadable(&shown(given), &io::ErrorKind::NotFound.into()));
+            if inside.is_empty() && below(&self.before, &scope).is_empty() {
+                errors.extend(self.why_unseen(given, &scope));
             }
             files.extend(inside.iter().map(|file| ((&file.name, &file.path), file)));
             errors.extend(self.unmerged.iter().filter(|path| path.starts_with(&scope)).map(|path| {
@@ -97,6 +97,17 @@ impl Changes {
         errors.sort();
         errors.dedup();
         Selection { files: files.into_values().cloned().collect(), errors }
+    }
+
+    /// Why git cannot say whether anything in `scope` has changed, if it cannot.
+    fn why_unseen(&self, given: &Path, scope: &Path) -> Option<FileError> {
+        if !scope.exists() {
+            return Some(FileError::unreadable(&shown(given), &io::ErrorKind::NotFound.into()));
+        }
+        (repository_root(scope) != repository_root(&self.folder)).then(|| FileError {
+            file: shown(given),
+            message: "it is not in the working folder's git repository".to_owned(),
+        })
     }
 
     /// The lines of the file at the absolute `path`, which now holds `text`, that a review shows as changed.
