@@ -77,7 +77,7 @@ impl Lowering<'_, '_> {
                 return self.let_else(local, &init.expr, otherwise, mark);
             }
         }
-        self.sinks.variables(|variables, source| variables.local(source, &local.pat, local.init.is_some()));
+        self.sinks.variables(|variables, source| variables.local(source, local));
         self.code(mark, |source| {
             let end = local
                 .init

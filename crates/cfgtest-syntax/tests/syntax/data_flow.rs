@@ -93,9 +93,19 @@ fn macros_use_what_they_name() {
 }
 
 #[test]
+fn a_macro_may_set_what_was_only_declared() {
+    check("fn f() { let a; braced!(a in b); g(a) }", &["1: =a a"]);
+}
+
+#[test]
+fn cfg_twins_are_one_variable() {
+    check("fn f() { #[cfg(a)] let n = 1; #[cfg(not(a))] let n: u8 = 2; n }", &["1: =n ~n n"]);
+}
+
+#[test]
 fn a_closure_uses_what_it_captures() {
     check(
         "fn f(a: A, mut b: B) { g(|n| || { b = a + n; a }) }",
-        &["0: =a =b 1: a b ~b", "0: =n =a =b 1: a n b ~b", "0: =a =n =b 1: a n =b a"],
+        &["0: =a =b 1: a b ~b", "0: =n =a =b 1: a n b ~b", "0: =a =n =b 1: a n ~b a"],
     );
 }

@@ -2,13 +2,13 @@
 //!
 //! An access is pending until the statement or the test that holds it is placed, and then belongs to that node.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use cfgtest_graph::{Access, AccessKind, VariableId};
 use proc_macro2::{Span as TokenSpan, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprLit, FnArg, Ident, Lit, Pat};
+use syn::{Expr, ExprLit, FnArg, Ident, Lit, Local, Pat};
 
 use crate::Variable;
 use crate::lower::Source;
@@ -16,6 +16,7 @@ use crate::lower::builder::SlotId;
 use crate::lower::layout::SlotMap;
 use crate::lower::macro_arguments::Argument;
 use crate::lower::pattern::{is_binding, walk};
+use crate::lower::source::is_cfg;
 
 #[derive(Default)]
 pub struct Variables {
@@ -30,6 +31,8 @@ pub struct Variables {
     captures: HashMap<String, VariableId>,
     /// What it does to those, for the function around it to know.
     outer_accesses: Vec<(String, AccessKind, u32)>,
+    /// Declared with no value, and not named since.
+    unset: HashSet<VariableId>,
     at_entry: Vec<Access>,
     pending: Vec<Access>,
     settled: Vec<Access>,
@@ -88,10 +91,21 @@ impl Variables {
         self.at_entry.extend(defined);
     }
 
-    pub fn local(&mut self, source: Source, pattern: &Pat, has_value: bool) {
-        for declared in self.declare_all(source, pattern, AccessKind::Declare) {
+    pub fn local(&mut self, source: Source, local: &Local) {
+        // Builds that lack this `let` see the variable that it shadows, so the two are taken for one.
+        if let Some(name) = only_name(&local.pat).filter(|_| local.attrs.iter().any(is_cfg))
+            && self.lookup(&name.unraw().to_string()).is_some_and(|known| known.depth == self.depth)
+        {
+            return self.access_name(&name.unraw().to_string(), AccessKind::MayDefine, || {
+                line_of(source, name.span())
+            });
+        }
+        for declared in self.declare_all(source, &local.pat, AccessKind::Declare) {
             self.pending.push(declared);
-            self.pending.extend(has_value.then_some(Access { kind: AccessKind::Define, ..declared }));
+            match local.init {
+                Some(_) => self.pending.push(Access { kind: AccessKind::Define, ..declared }),
+                None => drop(self.unset.insert(declared.variable)),
+            }
         }
     }
 
@@ -160,13 +174,17 @@ impl Variables {
     fn access_name(&mut self, name: &str, kind: AccessKind, line: impl FnOnce() -> u32) {
         let Some(binding) = self.lookup(name) else { return };
         let line = line();
-        let variable =
-            if binding.depth == self.depth { binding.variable } else { self.capture(name, kind, line) };
-        self.pending.push(provisional(variable, kind, line));
+        let access = if binding.depth == self.depth {
+            // rustc lets nothing read a variable before it is set, so `braced!(content in input)` sets it.
+            let was_unset = self.unset.remove(&binding.variable);
+            provisional(binding.variable, if was_unset { AccessKind::Define } else { kind }, line)
+        } else {
+            self.capture(name, kind, line)
+        };
+        self.pending.push(access);
     }
 
-    fn capture(&mut self, name: &str, kind: AccessKind, line: u32) -> VariableId {
-        let changes = matches!(kind, AccessKind::Define | AccessKind::MayDefine);
+    fn capture(&mut self, name: &str, kind: AccessKind, line: u32) -> Access {
         let known = self.captures.get(name).copied();
         let variable = known.unwrap_or_else(|| {
             let variable = self.add(name.to_owned(), line);
@@ -175,9 +193,10 @@ impl Variables {
             self.outer_accesses.push((name.to_owned(), AccessKind::Use, line));
             variable
         });
-        // Nothing says that the closure is called.
-        self.outer_accesses.extend(changes.then(|| (name.to_owned(), AccessKind::MayDefine, line)));
-        variable
+        // What a closure stores outlives its call, and nothing says that it is called.
+        let kind = if kind == AccessKind::Define { AccessKind::MayDefine } else { kind };
+        self.outer_accesses.extend((kind == AccessKind::MayDefine).then(|| (name.to_owned(), kind, line)));
+        provisional(variable, kind, line)
     }
 
     pub fn lend(&mut self, closure: &mut Self) {
@@ -246,6 +265,14 @@ fn provisional(variable: VariableId, kind: AccessKind, line: u32) -> Access {
 
 fn line_of(source: Source, token: TokenSpan) -> u32 {
     source.line(source.token(token).start)
+}
+
+fn only_name(pattern: &Pat) -> Option<&Ident> {
+    match pattern {
+        Pat::Ident(binding) => Some(&binding.ident),
+        Pat::Type(typed) => only_name(&typed.pat),
+        _ => None,
+    }
 }
 
 fn name_of(expr: &Expr) -> Option<&Ident> {

@@ -1,0 +1,33 @@
+//! Any text gives functions or errors. The graphs are sound, probes can be planned, and nothing is lost quietly.
+#![no_main]
+
+use cfgtest_cover::probe::Plan;
+use cfgtest_graph::{Complexity, Subject, anomalies};
+use cfgtest_syntax::{Options, Wants, parse};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let plain = parse(text, &Options::default());
+    let file = parse(text, &Options { wants: Wants::Probes, ..Options::default() });
+    assert_eq!(plain.functions.len(), file.functions.len());
+    assert!(file.errors.iter().all(|error| text.get(error.span.range()).is_some()));
+    for (function, plain) in file.functions.iter().zip(&plain.functions) {
+        assert_eq!(function.graph.edges(), plain.graph.edges());
+        assert!(Complexity::of_function(&function.graph, function.predicates()).agrees());
+        let details = function.details.as_ref().unwrap();
+        assert!(details.nodes.iter().flat_map(|node| &node.spans).all(|span| text.get(span.range()).is_some()));
+        anomalies(&Subject { accesses: &details.accesses, ..Subject::new(&function.graph) });
+        if let Ok(plan) = Plan::new(function, text, 1, false) {
+            let probed = plan.edits().clone().apply(text).text;
+            assert_eq!(probed.lines().count(), text.lines().count());
+        }
+    }
+    if file.errors.is_empty()
+        && let Ok(tree) = syn::parse_file(text)
+    {
+        for item in tree.items {
+            if let syn::Item::Fn(item) = item {
+                assert!(file.functions.iter().any(|function| item.sig.ident == function.name));
+            }
+        }
+    }
+});
