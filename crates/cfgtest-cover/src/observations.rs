@@ -66,7 +66,8 @@ impl Observations {
         let decisions = function.details.as_ref().map_or(&[][..], |details| &details.decisions);
         let is_node = |node: &NodeId| node.index() < graph.node_count();
         let is_walk = |walk: &[NodeId]| {
-            walk.first().is_some_and(is_node)
+            !walk.is_empty()
+                && walk.iter().all(is_node)
                 && walk.windows(2).all(|step| graph.edge(step[0], step[1]).is_some())
         };
         self.walks().all(is_walk)

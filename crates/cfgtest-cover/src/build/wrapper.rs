@@ -16,9 +16,7 @@ pub fn run_as_wrapper() -> Option<ExitCode> {
     let mut args = env::args_os();
     let home = Home::of_wrapper(Path::new(&args.next()?))?;
     let rustc = PathBuf::from(args.next()?);
-    // Neither cargo nor rustc takes arguments that are not UTF-8.
-    let args = args.map(|arg| arg.to_string_lossy().into_owned()).collect();
-    Some(match (Call { home, rustc, args }).run() {
+    Some(match Call::new(home, rustc, args).and_then(|call| call.run()) {
         Ok(status) => ExitCode::from(status.code().map_or(1, |code| u8::try_from(code).unwrap_or(1))),
         Err(error) => {
             eprintln!("error: cfgtest could not run rustc: {error}");
@@ -31,21 +29,32 @@ struct Call {
     home: Home,
     rustc: PathBuf,
     args: Vec<String>,
+    /// The file in which cargo has put the arguments, as it does when the system would not take so many.
+    argument_file: Option<PathBuf>,
 }
 
 impl Call {
+    fn new(home: Home, rustc: PathBuf, args: env::ArgsOs) -> io::Result<Self> {
+        // Neither cargo nor rustc takes arguments that are not UTF-8.
+        let mut args: Vec<String> = args.map(|arg| arg.to_string_lossy().into_owned()).collect();
+        let argument_file = args.first().and_then(|arg| arg.strip_prefix('@')).map(PathBuf::from);
+        if let Some(file) = &argument_file {
+            args.splice(..1, fs_err::read_to_string(file)?.lines().map(String::from));
+        }
+        Ok(Self { home, rustc, args, argument_file })
+    }
+
     fn run(&self) -> io::Result<ExitStatus> {
         let Some((name, out_dir)) = self.crate_to_probe() else {
-            return Command::new(&self.rustc).args(&self.args).status();
+            return self.rustc_with(self.args.clone())?.status();
         };
         let runtime = self.runtime(out_dir)?;
         let folder = env::current_dir()?;
         let root = folder.ancestors().last().unwrap_or(&folder);
         let mirrored_root = self.home.mirrored(root).components().collect::<PathBuf>();
-        let status = Command::new(&self.rustc)
+        let status = self
+            .rustc_with(["--cap-lints=allow".to_owned()].into_iter().chain(self.args_in_mirror()).collect())?
             .current_dir(self.home.mirrored(&real_path(&folder)))
-            .arg("--cap-lints=allow")
-            .args(self.args_in_mirror())
             .arg(format!("--extern={RUNTIME_CRATE}={}", runtime.display()))
             .arg(format!("--remap-path-prefix={}={}", mirrored_root.display(), root.display()))
             .status()?;
@@ -55,6 +64,18 @@ impl Call {
             dep_info::rewrite(&self.home, out_dir, &format!("{name}{suffix}"), [&mirrored_root, root])?;
         }
         Ok(status)
+    }
+
+    fn rustc_with(&self, args: Vec<String>) -> io::Result<Command> {
+        let mut command = Command::new(&self.rustc);
+        match &self.argument_file {
+            Some(file) => {
+                fs_err::write(file, args.join("\n"))?;
+                command.arg(format!("@{}", file.display()))
+            }
+            None => command.args(args),
+        };
+        Ok(command)
     }
 
     /// The crate's name and output folder, unless this is a query, a build script's own call of rustc, or code
@@ -70,10 +91,11 @@ impl Call {
     }
 
     /// Cargo names a crate root by its absolute path only if it is outside the workspace's folder.
-    fn args_in_mirror(&self) -> impl Iterator<Item = PathBuf> {
+    fn args_in_mirror(&self) -> impl Iterator<Item = String> {
         self.args.iter().map(Path::new).map(|arg| {
             let is_source = arg.is_absolute() && arg.extension().is_some_and(|extension| extension == "rs");
-            if is_source { self.home.mirrored(&real_path(arg)) } else { arg.to_owned() }
+            let arg = if is_source { self.home.mirrored(&real_path(arg)) } else { arg.to_owned() };
+            arg.display().to_string()
         })
     }
 

@@ -53,7 +53,7 @@ pub enum Style {
     Calls,
     /// Each is a call, and the first is of `enter_traced`.
     Traced,
-    /// Most are the macro `step!`, which runs faster and compiles slower.
+    /// Most are the macros `start!` and `step!`, which run faster and compile slower.
     Inline,
 }
 

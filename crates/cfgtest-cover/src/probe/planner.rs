@@ -4,7 +4,7 @@
 //! temporaries alive, and never put in a block or a variable, which would not.
 
 use cfgtest_graph::{NodeId, Side};
-use cfgtest_runtime::{Code, Role};
+use cfgtest_runtime::{Code, Role, entry_slot};
 use cfgtest_syntax::{Arrival, Body, Details, Function, Landing, NodeKind, Site, Span, TestKind, Unprobed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,8 +23,12 @@ pub(super) fn plan(function: &Function, text: &str, key: u64, style: Style) -> R
         planner.site(site);
     }
     let Planner { mut plan, frame, marks, .. } = planner;
-    let entry = if style == Style::Traced { "enter_traced" } else { "enter" };
-    let start = format!("let mut {RECORDER} = {RUNTIME_CRATE}::{entry}({key}); if false {{ {marks} }}");
+    let entry = match style {
+        Style::Calls => format!("let mut {RECORDER} = {RUNTIME_CRATE}::enter({key});"),
+        Style::Traced => format!("let mut {RECORDER} = {RUNTIME_CRATE}::enter_traced({key});"),
+        Style::Inline => format!("{RUNTIME_CRATE}::start!({RECORDER}, {}, {key});", entry_slot(key)),
+    };
+    let start = format!("{entry} if false {{ {marks} }}");
     plan.edits = frame.around(&start, &plan.edits);
     Ok(plan)
 }

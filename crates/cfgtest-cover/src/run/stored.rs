@@ -93,15 +93,13 @@ impl Function {
     fn from_entry((id, result): (&FunctionId, &FunctionRun)) -> Self {
         let FunctionId { line, column, path, graph } = id.clone();
         let named = Self { path, line, column, graph, ..Self::default() };
-        let numbers =
-            |walks: &BTreeSet<Path>| walks.iter().map(|it| it.iter().map(|node| node.0).collect()).collect();
         match result {
             Err(Unmeasured { reason, detail }) => {
                 Self { unmeasured: Some(*reason), detail: detail.clone(), ..named }
             }
             Ok(seen) => Self {
-                stretches: numbers(&seen.stretches),
-                calls: numbers(&seen.calls),
+                stretches: packed(&seen.stretches),
+                calls: packed(&seen.calls),
                 evaluations: seen.evaluations.clone(),
                 impossible: seen
                     .impossible
@@ -117,12 +115,10 @@ impl Function {
 
     fn into_entry(self) -> (FunctionId, FunctionRun) {
         let id = FunctionId { line: self.line, column: self.column, path: self.path, graph: self.graph };
-        let nodes =
-            |walks: Vec<Vec<u32>>| walks.into_iter().map(|it| it.into_iter().map(NodeId).collect()).collect();
         let outcome = |(test, holds)| (NodeId(test), if holds { Side::True } else { Side::False });
         let seen = Observations {
-            stretches: nodes(self.stretches),
-            calls: nodes(self.calls),
+            stretches: unpacked(self.stretches),
+            calls: unpacked(self.calls),
             evaluations: self.evaluations,
             impossible: self.impossible.into_iter().map(outcome).collect(),
             lacks_stretches: self.lacks_stretches,
@@ -130,4 +126,28 @@ impl Function {
         };
         (id, self.unmeasured.map_or(Ok(seen), |reason| Err(Unmeasured { reason, detail: self.detail })))
     }
+}
+
+/// Each walk as the number of nodes that it shares with the one before, and then its other nodes.
+/// The walks through a long `match` would otherwise take space for every arm that each passes.
+fn packed(walks: &BTreeSet<Path>) -> Vec<Vec<u32>> {
+    let earlier = std::iter::once(&[][..]).chain(walks.iter().map(Vec::as_slice));
+    let pack = |(walk, earlier): (&Path, &[NodeId])| {
+        let shared = walk.iter().zip(earlier).take_while(|(own, other)| own == other).count();
+        std::iter::once(shared as u32).chain(walk[shared..].iter().map(|node| node.0)).collect()
+    };
+    walks.iter().zip(earlier).map(pack).collect()
+}
+
+/// What is not a packed walk gives an empty one, which fits no function.
+fn unpacked(walks: Vec<Vec<u32>>) -> BTreeSet<Path> {
+    let mut walk = Path::new();
+    let unpack = |packed: Vec<u32>| {
+        match packed.split_first().filter(|(shared, _)| **shared as usize <= walk.len()) {
+            Some((&shared, rest)) => _ = walk.splice(shared as usize.., rest.iter().copied().map(NodeId)),
+            None => walk.clear(),
+        }
+        walk.clone()
+    };
+    walks.into_iter().map(unpack).collect()
 }

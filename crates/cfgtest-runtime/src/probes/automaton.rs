@@ -1,12 +1,12 @@
 //! The automaton of windows, which grows as the tests take new steps.
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, transmute};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU32};
 
 use super::log::Log;
-use super::record::{Code, Record, RecordKind, Role, as_key};
-use super::table::{Link, Table, leak};
+use super::record::{Code, ENTRY_SLOTS, Record, RecordKind, Role, SLOTS, as_key, entry_slot};
+use super::table::{Table, leak};
 
 /// Past so many windows, in one function and in all, new ones are cut to [`SHORT`] probes.
 const WINDOWS: Budget = Budget { function: 50_000, process: 300_000 };
@@ -16,28 +16,22 @@ const SHORT: u32 = 6;
 /// Past so many steps of whole traces, no new one is followed.
 const TRACE_STEPS: Budget = Budget { function: 250_000, process: 1_000_000 };
 
-const ENTRY_SLOTS: usize = 4096;
-
 /// A state of the automaton: the last `length` probes on the way through `before`.
 pub struct Window {
     pub last: Code,
-    id: u64,
+    pub id: u64,
     /// Where a probe leads, by its slot. Steps that find their slot taken are in [`STEPS`].
-    pub next: Slots,
+    pub next: [Slot; SLOTS],
     before: Option<&'static Window>,
     length: u32,
     function: &'static Usage,
 }
 
-/// Not an array, since unoptimised code checks even a constant index.
-#[repr(C)]
-pub struct Slots(pub Slot, pub Slot, pub Slot, pub Slot, pub Slot, pub Slot, pub Slot, pub Slot);
-
-/// Points to [`LOST`] until it is set, once, to a finished window. No window is ever freed.
+/// Points to [`LOST`] or to a finished window. No window is ever freed.
 ///
-/// Probes read it as `window`, since in unoptimised code an atomic load is two calls. Such a read may race with the
-/// one store. It is of a whole aligned word, and all that is read through it depends on it, so on every processor
-/// it finds one of the two windows, complete. Either gives the right result.
+/// Probes read it as `window`, since in unoptimised code an atomic load is two calls. Such a read may race with a
+/// store. It is of a whole aligned word, and all that is read through it depends on it, so on every processor
+/// it finds the old window or the new, complete. A probe checks what it found.
 #[repr(C)]
 pub union Slot {
     pub window: &'static Window,
@@ -58,24 +52,17 @@ struct Usage {
     cuts: AtomicU32,
 }
 
-#[allow(clippy::declare_interior_mutable_const)] // It only fills arrays.
-const UNSET: Link<Window> = Link::new();
-
 static PROCESS: Usage = Usage::new(0);
-static ENTRIES: [Link<Window>; ENTRY_SLOTS] = [UNSET; ENTRY_SLOTS];
+// SAFETY: a slot is one reference.
+/// The first windows of functions, by `entry_slot`.
+pub static ENTRIES: [Slot; ENTRY_SLOTS] = unsafe { transmute([&LOST; ENTRY_SLOTS]) };
 static BY_ID: Table<Window> = Table::new();
 static STEPS: Table<Window> = Table::new();
 static TRACES: Table<()> = Table::new();
 /// Where a call stays once one of its steps could not be recorded. Free slots point here too.
-static LOST: Window = Window::first(&PROCESS, 0, &LOST);
+pub static LOST: Window = Window::first(&PROCESS, 0, &LOST);
 
 impl Window {
-    /// The first window of the function `key`, if it is at hand.
-    #[inline(always)]
-    pub fn known_entry(key: u64) -> Option<&'static Self> {
-        ENTRIES[(key >> 3) as usize % ENTRY_SLOTS].get().filter(|window| window.id == key)
-    }
-
     /// The first window of the function `key`.
     pub fn entry(key: u64) -> &'static Self {
         let add = |log: &mut Log| {
@@ -83,7 +70,7 @@ impl Window {
                 log.write(Record { from: 0, to: key, probe: 0, kind: RecordKind::Entry });
                 let window = leak(Self::first(leak(Usage::new(key)), key, &LOST));
                 BY_ID.insert(key, window, log);
-                ENTRIES[(key >> 3) as usize % ENTRY_SLOTS].set(window);
+                ENTRIES[entry_slot(key)].set(window);
                 window
             })
         };
@@ -93,8 +80,7 @@ impl Window {
     /// Where `probe` leads, if the result's `last` is that probe.
     #[inline(always)]
     pub fn guess(&self, probe: Code) -> &'static Self {
-        // SAFETY: see `Slot`.
-        unsafe { &*self.slot(probe).load(Acquire) }
+        self.next[probe.slot()].get()
     }
 
     /// Where `probe` leads. The steps of a function that `is_traced` are kept from [`guess`](Self::guess), so that
@@ -128,19 +114,16 @@ impl Window {
         })?
     }
 
-    /// `lost` is [`LOST`], which a `const fn` could not name in older Rust.
-    const fn first(function: &'static Usage, id: u64, lost: &'static Self) -> Self {
-        const fn to(window: &'static Window) -> Slot {
-            Slot { window }
-        }
-        let next = Slots(to(lost), to(lost), to(lost), to(lost), to(lost), to(lost), to(lost), to(lost));
-        Self { last: Code::ENTRY, id, next, before: None, length: 1, function }
+    /// Makes the later calls of this window's function start slowly.
+    pub fn forget_entry(&self) {
+        ENTRIES[entry_slot(self.function.key)].set(&LOST);
     }
 
-    #[inline(always)]
-    fn slot(&self, probe: Code) -> &AtomicPtr<Self> {
-        // SAFETY: `Slots` is laid out as an array of eight, and both fields of a slot are one pointer.
-        unsafe { &(*(&self.next as *const Slots).cast::<[Slot; 8]>())[probe.slot()].atomic }
+    /// `lost` is [`LOST`], which a `const fn` could not name in older Rust.
+    const fn first(function: &'static Usage, id: u64, lost: &'static Self) -> Self {
+        // SAFETY: a slot is one reference.
+        let next = unsafe { transmute::<[&Self; SLOTS], [Slot; SLOTS]>([lost; SLOTS]) };
+        Self { last: Code::ENTRY, id, next, before: None, length: 1, function }
     }
 
     fn add_step(&'static self, probe: Code, is_traced: bool, log: &mut Log) -> &'static Self {
@@ -160,7 +143,7 @@ impl Window {
         if is_traced || self.guess(probe).id != LOST.id {
             STEPS.insert(mix(self.id, probe), next, log);
         } else {
-            self.slot(probe).store(next as *const Self as *mut Self, Release);
+            self.next[probe.slot()].set(next);
         }
         next
     }
@@ -191,6 +174,19 @@ impl Window {
             earlier = window.before.filter(|_| goes_on);
         }
         (id, length)
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn get(&self) -> &'static Window {
+        // SAFETY: both fields are one pointer, to a window.
+        unsafe { &*self.atomic.load(Acquire) }
+    }
+
+    fn set(&self, window: &'static Window) {
+        // SAFETY: as above.
+        unsafe { self.atomic.store(window as *const Window as *mut Window, Release) }
     }
 }
 

@@ -14,8 +14,10 @@ use std::task::Poll;
 use std::thread::panicking;
 
 use self::automaton::Window;
+#[doc(hidden)]
+pub use self::automaton::{ENTRIES, LOST};
 pub use self::peek::Peek;
-pub use self::record::{Code, Record, RecordKind, Role, as_key};
+pub use self::record::{Code, Record, RecordKind, Role, as_key, entry_slot};
 
 /// Follows one call of a function. Dropping it notes the exit, unless a panic or a cancellation is the cause.
 pub struct Recorder {
@@ -25,7 +27,8 @@ pub struct Recorder {
     #[doc(hidden)]
     pub before: &'static Window,
     /// The id of all probes so far, or 0 if they are not followed. Its lowest bits say when a drop is an exit.
-    trace: u64,
+    #[doc(hidden)]
+    pub trace: u64,
 }
 
 /// [`hit`] with no call, for code that may be hot. `$slot` is [`Code::slot`].
@@ -33,14 +36,30 @@ pub struct Recorder {
 /// Without optimisation a call takes twice as long as this, and an inlined function takes 80 bytes of stack.
 #[macro_export]
 macro_rules! step {
-    ($recorder:ident, $slot:tt, $code:expr) => {{
+    ($recorder:ident, $slot:expr, $code:expr) => {{
         $recorder.before = $recorder.window;
         // SAFETY: see `Slot`.
-        $recorder.window = unsafe { $recorder.window.next.$slot.window };
+        $recorder.window = unsafe { $recorder.window.next[$slot].window };
         if $recorder.window.last.0 != $code {
             $crate::correct(&mut $recorder, $code);
         }
     }};
+}
+
+/// Declares `$recorder` as [`enter`] would make it, with no call. `$slot` is [`entry_slot`].
+#[macro_export]
+macro_rules! start {
+    ($recorder:ident, $slot:expr, $key:expr) => {
+        // SAFETY: see `Slot`.
+        let mut $recorder = $crate::Recorder {
+            window: unsafe { $crate::ENTRIES[$slot].window },
+            before: &$crate::LOST,
+            trace: 0,
+        };
+        if $recorder.window.id != $key {
+            $crate::correct_start(&mut $recorder, $key);
+        }
+    };
 }
 
 const EXIT_UNLESS_PANICKING: u64 = 0;
@@ -53,16 +72,14 @@ const TRACE_LOST: u64 = 4;
 /// Starts a call of the function `key`, which [`as_key`] has made.
 #[inline(never)]
 pub fn enter(key: u64) -> Recorder {
-    match Window::known_entry(key) {
-        Some(window) if !panicking() => Recorder::new(window, EXIT_UNLESS_PANICKING),
-        _ => enter_slowly(key),
-    }
+    Recorder::new(Window::entry(key), usual_exit())
 }
 
-#[cold]
+/// Takes back a wrong guess of [`start!`].
+#[doc(hidden)]
 #[inline(never)]
-fn enter_slowly(key: u64) -> Recorder {
-    Recorder::new(Window::entry(key), usual_exit())
+pub fn correct_start(recorder: &mut Recorder, key: u64) {
+    (recorder.window, recorder.trace) = (Window::entry(key), usual_exit());
 }
 
 /// Like [`enter`], and also follows the call's whole trace. A function must always use the same of the two.
@@ -128,6 +145,9 @@ pub fn doomed(recorder: &mut Recorder) {
 }
 
 /// A call that starts in the midst of a panic, from a destructor, also ends in it.
+///
+/// [`start!`] does not ask, and need not. An exit is new only after a new step, which asks, or where an earlier call
+/// panicked, which makes every later one ask.
 #[inline(never)]
 fn usual_exit() -> u64 {
     if panicking() { EXIT_ALWAYS } else { EXIT_UNLESS_PANICKING }
@@ -153,6 +173,9 @@ impl Recorder {
     #[cold]
     #[inline(never)]
     fn step_slowly(&mut self, probe: Code, result: bool) -> bool {
+        if self.trace & EXIT_BITS == EXIT_UNLESS_PANICKING && panicking() {
+            self.set_exit(EXIT_ALWAYS);
+        }
         let trace = self.trace & !EXIT_BITS;
         if trace > TRACE_LOST {
             self.trace =
@@ -173,6 +196,8 @@ impl Recorder {
         let exit = self.trace & EXIT_BITS;
         if exit == EXIT_ALWAYS || exit == EXIT_UNLESS_PANICKING && !panicking() {
             self.step(Code::EXIT.0, true);
+        } else if exit == EXIT_UNLESS_PANICKING {
+            self.window.forget_entry();
         }
     }
 }
@@ -182,7 +207,7 @@ impl Drop for Recorder {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: see `Slot`.
-        if unsafe { self.window.next.1.window }.last.0 != Code::EXIT.0 {
+        if unsafe { self.window.next[1].window }.last.0 != Code::EXIT.0 {
             self.exit_slowly();
         }
     }

@@ -1,5 +1,8 @@
 //! The numbers that pass between cfgtest and the runtime.
 
+pub(super) const SLOTS: usize = 8;
+pub(super) const ENTRY_SLOTS: usize = 4096;
+
 /// What a probe hands to the runtime: its number within its function, and what decides the length of windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code(pub u64);
@@ -20,9 +23,9 @@ impl Code {
         self.0 as u32
     }
 
-    /// Which of a window's eight slots holds the step that this probe makes.
+    /// Which of a window's slots holds the step that this probe makes.
     pub const fn slot(self) -> usize {
-        self.0 as usize % 8
+        self.0 as usize % SLOTS
     }
 
     /// The probe's group.
@@ -54,6 +57,11 @@ pub enum Role {
 /// Makes a hash fit to be a function's key or an id. The runtime has other uses for small numbers and low bits.
 pub const fn as_key(hash: u64) -> u64 {
     hash & !7 | 1 << 63
+}
+
+/// Where the runtime keeps the first window of the function `key` at hand.
+pub const fn entry_slot(key: u64) -> usize {
+    (key >> 3) as usize % ENTRY_SLOTS
 }
 
 /// One step that a process saw for the first time. Ids are hashes, so all processes agree on them.

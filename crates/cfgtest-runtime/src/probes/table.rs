@@ -73,7 +73,7 @@ fn grown<T: Sync + 'static>(old: &[Entry<T>]) -> &'static [Entry<T>] {
 }
 
 /// A reference that may be set while other threads read it.
-pub struct Link<T>(AtomicPtr<T>);
+struct Link<T>(AtomicPtr<T>);
 
 impl<T> Link<T> {
     pub const fn new() -> Self {
