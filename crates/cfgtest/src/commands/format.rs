@@ -2,7 +2,7 @@
 
 use cfgtest_report::{Report, html, json, markdown, picture, text};
 
-use super::listing::{LIMIT_FOR_JSON, LIMIT_FOR_PEOPLE};
+use super::listing::{LIMIT_FOR_HTML, LIMIT_FOR_JSON, LIMIT_FOR_PEOPLE};
 use super::output::{Output, show_problems};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -28,7 +28,11 @@ pub enum Format {
 impl Format {
     /// The `--limit` that holds unless one is given.
     pub fn default_limit(self) -> usize {
-        if self == Self::Json { LIMIT_FOR_JSON } else { LIMIT_FOR_PEOPLE }
+        match self {
+            Self::Html => LIMIT_FOR_HTML,
+            Self::Json => LIMIT_FOR_JSON,
+            _ => LIMIT_FOR_PEOPLE,
+        }
     }
 
     /// Whether it draws every function's graph, and so has no summary.

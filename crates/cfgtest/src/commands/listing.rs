@@ -7,6 +7,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// The default `--limit` where a person reads the listing: about a screen.
 pub const LIMIT_FOR_PEOPLE: usize = 40;
+/// The default `--limit` for the HTML page, whose lists scroll and can be filtered.
+pub const LIMIT_FOR_HTML: usize = 200;
 /// The default `--limit` for JSON: all that a test suite could cover, yet bounded.
 pub const LIMIT_FOR_JSON: usize = 1000;
 
@@ -23,7 +25,7 @@ pub struct ListingOptions {
     #[arg(long, value_enum, default_value_t = PlanName::Short)]
     plan: PlanName,
 
-    /// List at most N requirements for a function and criterion; 0 lists all [default: 40, or 1000 in JSON]
+    /// List at most N requirements for a function and criterion; 0 lists all [default: 40; HTML 200; JSON 1000]
     #[arg(long, value_name = "N", help_heading = "Output")]
     limit: Option<usize>,
 }
