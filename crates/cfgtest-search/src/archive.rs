@@ -173,6 +173,18 @@ impl Archive {
         Some(self.goals[at].clone())
     }
 
+    /// Lets the next input that makes each unsolved comparison take it over. The nearest so far may be a dead end.
+    pub fn forget_distances(&mut self) {
+        for goal in self.goals.iter_mut().filter(|goal| goal.missing & bit(Ordering::Equal) != 0) {
+            (goal.distance, goal.milestone) = (f64::INFINITY, f64::INFINITY);
+        }
+    }
+
+    /// How many goals are steps.
+    pub fn steps(&self) -> usize {
+        self.by_kind[Kind::Step as usize].len()
+    }
+
     /// Any input that is kept.
     pub fn any(&self, random: &mut Random) -> Option<Rc<Entry>> {
         let peers = &self.by_kind[SHARES[random.below(SHARES.len())] as usize];

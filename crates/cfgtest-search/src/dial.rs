@@ -32,7 +32,7 @@ pub(crate) enum DialKind {
 }
 
 /// Every dial of an input.
-pub(crate) fn dials(shapes: &Shapes, input: &Value) -> Vec<Dial> {
+pub(crate) fn dials_of(shapes: &Shapes, input: &Value) -> Vec<Dial> {
     let mut dials = Vec::new();
     for Part { place, shape } in shapes.parts(input, MOST_PER_LIST) {
         let kinds = match shapes.0[shape] {

@@ -8,9 +8,9 @@ pub fn sources() -> Vec<(&'static str, &'static str)> {
         ($($name:literal)*) => { [$(($name, include_str!($name))),*] };
     }
     let own = files!(
-        "lib.rs" "archive.rs" "caller.rs" "compared.rs" "dial.rs" "harness.rs" "journal.rs"
+        "lib.rs" "archive.rs" "caller.rs" "compared.rs" "dial.rs" "harness.rs" "journal.rs" "modular.rs"
         "mutate.rs" "operand.rs" "platform.rs" "probes.rs" "protocol.rs" "random.rs" "recorder.rs" "search.rs"
-        "solve.rs" "substitute.rs" "text.rs" "value.rs" "wire.rs" "worker.rs"
+        "solve.rs" "substitute.rs" "text.rs" "turn.rs" "value.rs" "wire.rs" "worker.rs"
     );
     let shared = cfgtest_runtime::SOURCES.iter().filter(|(name, _)| ["peek.rs", "record.rs"].contains(name));
     own.into_iter().chain([("host.rs", include_str!("guest.rs"))]).chain(shared.copied()).collect()

@@ -137,7 +137,12 @@ impl<'a> Mutator<'a> {
                     if may_grow && self.random.one_in(2) { at } else { items.len().min(at + word.len()) };
                 items.splice(at..end, word.iter().map(|&byte| Value::Int(byte.into())));
             }
-            0..=4 if may_grow => items.insert(at, self.fresh(item, depth + 1)),
+            0..=4 if may_grow => {
+                // Items may make sense only together, like an operand and its operator.
+                let new: Vec<_> =
+                    (0..[1, 1, 2, 3][self.random.below(4)]).map(|_| self.fresh(item, depth + 1)).collect();
+                items.splice(at..at, new);
+            }
             5 if may_grow => drop(items.splice(end..end, items[at..end].to_vec())),
             6 if self.random.one_in(2) => {
                 items.sort_by(|a, b| a.int().cmp(&b.int()).then(a.float().total_cmp(&b.float())))

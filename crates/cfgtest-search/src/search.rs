@@ -2,6 +2,7 @@
 //!
 //! It never looks at a clock, so a seed decides the whole order of its calls.
 
+use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
@@ -36,6 +37,8 @@ pub(crate) struct Search<'a> {
     /// All the steps so far.
     work: u64,
     calls: u64,
+    /// The pauses since a new step was taken.
+    idle_pauses: u32,
     /// The calls that the solver may still make.
     pub fuel: u32,
     /// The places of the panics so far.
@@ -61,6 +64,7 @@ impl<'a> Search<'a> {
             allowance: PATIENT_STEPS,
             work: 0,
             calls: 0,
+            idle_pauses: 0,
             fuel: 0,
             panics: HashSet::new(),
             stops: HashMap::new(),
@@ -75,7 +79,7 @@ impl<'a> Search<'a> {
 
     /// Searches until the next pause.
     pub fn run(&mut self) {
-        let (work, calls) = (self.work, self.calls);
+        let (work, calls, steps) = (self.work, self.calls, self.archive.steps());
         // A few long calls must not pass for a search.
         while self.work - work < BETWEEN_PAUSES * if self.calls - calls < 5_000 { 16 } else { 1 } {
             if self.plan.blind {
@@ -84,6 +88,11 @@ impl<'a> Search<'a> {
             } else {
                 self.round();
             }
+        }
+        self.idle_pauses = if self.archive.steps() == steps { self.idle_pauses + 1 } else { 0 };
+        // The waits grow, so that a long climb is not cut off for ever.
+        if self.idle_pauses >= 4 && f64::from(self.idle_pauses).sqrt().fract() == 0.0 {
+            self.archive.forget_distances();
         }
         reply(self.replies, &Reply::Paused);
     }
@@ -124,17 +133,23 @@ impl<'a> Search<'a> {
         let parent = &goal.entry.input;
         self.allow_for(goal);
         self.mutator.donor = self.archive.any(&mut self.mutator.random);
+        let path = if self.mutator.random.one_in(4) { self.path_of(parent) } else { Vec::new() };
+        // With no comparison of its own to come back to, a mutant is brought to its parent's last.
+        let aim = goal.aim.or(path.last().map(|last| last.aim)).filter(|_| !path.is_empty());
         let mut input = parent.clone();
         let end = self.work + TURN;
         while self.work < end {
             input.clone_from(parent);
             self.mutator.mutate(&mut input);
-            self.try_input(&input);
+            match aim {
+                Some(aim) => self.try_mended(&input, &path, aim),
+                None => self.try_input(&input),
+            }
         }
         // A comparison that could not be solved from one input may yield from its neighbour.
-        match self.mutator.random.below(4) {
-            0 => self.pursue(goal, &input, 150),
-            1 => self.mend_mutant(parent, input),
+        match aim.filter(|_| goal.wanted().any(Ordering::is_eq)) {
+            Some(aim) if self.mutator.random.one_in(2) => self.sweep(parent, &path, aim),
+            _ if self.mutator.random.one_in(4) => self.pursue(goal, &input, 150),
             _ => {}
         }
     }
