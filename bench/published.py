@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Bench, Command, Word, call
 
-BENCH_TABLES = re.compile(r"^(\[\[bench\]\]|\[dev-dependencies\.(criterion|bencher)\])\n(.+\n)*", re.MULTILINE)
+BENCH_TABLES = re.compile(r"^(\[\[bench\]\]|\[.*dev-dependencies\.(criterion|bencher)\])\n(.+\n)*", re.MULTILINE)
 
 
 def without_benches(bench: Bench, spec: str, folder: Path | None = None) -> Path:

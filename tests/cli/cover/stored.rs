@@ -69,7 +69,24 @@ fn a_damaged_run_is_refused() {
 
 #[test]
 fn mcdc_names_the_missing_evaluation() {
-    expect![[""]].assert_eq(&report(&["--fn=both", "--criterion=mcdc"]));
+    expect![[r#"
+        both  src/lib.rs:11
+          complexity   2 = 2 regions = 4 edges − 4 nodes + 2 = 1 predicate + 1
+          prime paths  2
+
+        Graph: 4 nodes, 4 edges
+          node  line  kind   next                 code
+             0    11  entry  → 1
+             1    12  test   true → 2, false → 3  a
+             2    12  block  → 3                  b
+             3    13  exit
+
+        mcdc: 1 of 2 covered (50.0%); missed:
+          line 12: `a && b`
+          a  b  outcome  in the pair for  tests
+          T  T  true     b                ran
+          T  F  false    b                missing
+    "#]].assert_eq(&report(&["--fn=both", "--criterion=mcdc"]));
 }
 
 #[test]
@@ -79,7 +96,45 @@ fn data_flow_is_a_bound_in_a_run_that_was_not_made_for_it() {
 
 #[test]
 fn lcov_has_functions_branches_conditions_and_lines() {
-    expect![[""]].assert_eq(&report(&["--format=lcov"]));
+    expect![[r#"
+        TN:
+        SF:src/lib.rs
+        FN:1,gcd
+        FNDA:1,gcd
+        FN:11,both
+        FNDA:1,both
+        FNF:2
+        FNH:2
+        BRDA:2,0,0,1
+        BRDA:2,0,1,1
+        BRDA:3,0,0,1
+        BRDA:3,0,1,0
+        BRDA:12,0,0,1
+        BRDA:12,0,1,1
+        BRF:6
+        BRH:5
+        MCDC:2,1,t,1,0,x != y
+        MCDC:2,1,f,1,0,x != y
+        MCDC:3,1,t,0,0,x > y
+        MCDC:3,1,f,0,0,x > y
+        MCDC:12,2,t,1,0,a
+        MCDC:12,2,f,1,0,a
+        MCDC:12,2,t,0,1,b
+        MCDC:12,2,f,0,1,b
+        MCF:8
+        MCH:4
+        DA:1,1
+        DA:2,1
+        DA:3,1
+        DA:4,1
+        DA:6,0
+        DA:9,1
+        DA:11,1
+        DA:12,1
+        LF:8
+        LH:7
+        end_of_record
+    "#]].assert_eq(&report(&["--format=lcov"]));
 }
 
 #[test]
