@@ -45,6 +45,7 @@ pub fn hidden_break(items: &[u8]) {
 }
 pub fn panics(divisor: u8) -> u8 { 1 / divisor }
 pub fn also_in_drop(divisor: u8) -> u8 { 1 / divisor }
+pub fn quotes(items: &[u8]) { assert!(items.iter().all(|it| *it > 0)); }
 pub struct Guard;
 impl Drop for Guard { fn drop(&mut self) { also_in_drop(1); } }
 pub fn ends(how: &str) {
@@ -64,6 +65,10 @@ pub fn documented() -> u8 {
 const ENDINGS_TEST: &str = r#"
 use std::process::{Command, Stdio};
 #[test] fn jumps() { subject::hidden_return(true); subject::hidden_break(&[1]); }
+#[test] fn keeps_message() {
+    let payload = std::panic::catch_unwind(|| subject::quotes(&[0])).unwrap_err();
+    assert_eq!(payload.downcast_ref(), Some(&"assertion failed: items.iter().all(|it| *it > 0)"));
+}
 #[test] fn fails() { subject::panics(0); }
 #[test] #[should_panic] fn unwinds() { let _guard = subject::Guard; subject::also_in_drop(0); }
 #[test] fn spawns() {
@@ -82,7 +87,9 @@ fn only_what_ran_is_credited_however_a_call_ends() {
     let program = "fn main() { subject::ends(&std::env::args().nth(1).unwrap()) }\nfn unused() {}";
     let files =
         [("src/lib.rs", ENDINGS), ("src/bin/the-program.rs", program), ("tests/all.rs", ENDINGS_TEST)];
-    let report = cover(&package(&files), &["--format=json"]).exits(1).json();
+    let run = cover(&package(&files), &["--format=json"]).exits(1);
+    assert!(run.stderr.contains("4 passed; 1 failed"), "{}", run.stderr);
+    let report = run.json();
     assert_eq!(missed_edges(&report, "hidden_return"), json!([[1, 3], [2, 3], [3, 4]]));
     assert_eq!(missed_edges(&report, "hidden_break"), json!([[2, 4], [3, 2]]));
     assert_eq!(missed_edges(&report, "panics"), json!([[1, 2]]));

@@ -86,7 +86,8 @@ fn mcdc_names_the_missing_evaluation() {
           a  b  outcome  in the pair for  tests
           T  T  true     b                ran
           T  F  false    b                missing
-    "#]].assert_eq(&report(&["--fn=both", "--criterion=mcdc"]));
+    "#]]
+    .assert_eq(&report(&["--fn=both", "--criterion=mcdc"]));
 }
 
 #[test]
@@ -134,7 +135,8 @@ fn lcov_has_functions_branches_conditions_and_lines() {
         LF:8
         LH:7
         end_of_record
-    "#]].assert_eq(&report(&["--format=lcov"]));
+    "#]]
+    .assert_eq(&report(&["--format=lcov"]));
 }
 
 #[test]

@@ -14,6 +14,9 @@ use crate::hash::digest;
 use crate::probe::{Edits, Spliced};
 use crate::{Error, Reason, Unmeasured};
 
+/// What rustc says when the standard library meets a `#[panic_handler]`.
+const SECOND_HANDLER: &str = "duplicate lang item";
+
 /// The functions that probes broke in the last build. An identical build need not find them again.
 #[derive(Default, Deserialize, Serialize)]
 struct Memo {
@@ -69,7 +72,10 @@ fn remove_probes(file: &mut Planned<'_>, broken: &BTreeMap<u64, String>) -> bool
     let mut is_changed = false;
     for plan in &mut file.plans {
         if let Some(message) = plan.as_ref().ok().and_then(|plan| broken.get(&plan.key())) {
-            *plan = Err(Unmeasured { reason: Reason::ProbesBroke, detail: Some(message.clone()) });
+            *plan = Err(match message.contains(SECOND_HANDLER) {
+                true => Reason::PanicHandler.into(),
+                false => Unmeasured { reason: Reason::ProbesBroke, detail: Some(message.clone()) },
+            });
             is_changed = true;
         }
     }
@@ -96,7 +102,7 @@ impl Suspects<'_> {
         }
         // The probes of one crate can break the linking of another, and rustc can die without a word.
         let has_crashed = built.errors.is_empty() && built.cargo_said.contains("could not compile");
-        let clash = built.errors.iter().find(|error| error.message.contains("duplicate lang item"));
+        let clash = built.errors.iter().find(|error| error.message.contains(SECOND_HANDLER));
         let message = clash.map(|error| &*error.message).or(has_crashed.then_some("rustc gave up"));
         message
             .iter()

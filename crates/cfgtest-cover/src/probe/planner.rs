@@ -269,10 +269,15 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// Gives an `assert!` the message that it would have made of its condition.
     fn quoted(&mut self, condition: Span) {
-        let words: Vec<&str> = self.text[condition.range()].lines().map(str::trim).collect();
-        let message = format!("assertion failed: {}", words.join(" "));
-        self.plan.edits.wrap_in(Layer::Function, condition, "", format!(", \"{{}}\", {message:?}"));
+        let mut message = String::from("assertion failed:");
+        for line in self.text[condition.range()].lines().map(str::trim) {
+            let is_joined = message.ends_with(['(', '[']) || line.starts_with(['.', ')', ']']);
+            message.extend([if is_joined { "" } else { " " }, line]);
+        }
+        // A lone `{}` would make the payload a `String`, and a lone literal treats braces by edition.
+        self.plan.edits.wrap_in(Layer::Function, condition, "", format!(", \"{{}}{{}}\", {message:?}, \"\""));
     }
 
     /// A statement that fires the probe `code`.

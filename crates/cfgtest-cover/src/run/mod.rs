@@ -75,6 +75,8 @@ pub enum Reason {
     Const,
     /// It is a naked function.
     Naked,
+    /// Its program has its own `#[panic_handler]`, so it cannot link the standard library, which probes need.
+    PanicHandler,
     /// It does not compile with probes.
     ProbesBroke,
 }
@@ -208,6 +210,7 @@ impl Reason {
             Self::BuildScript => ["build-script", "it runs at build time"],
             Self::Const => ["const", "a const fn cannot take probes"],
             Self::Naked => ["naked", "a naked function cannot take probes"],
+            Self::PanicHandler => ["panic-handler", "code with its own panic handler cannot take probes"],
             Self::ProbesBroke => ["probes-broke", "it does not compile with probes"],
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use cfgtest_cover::build::{CargoArgs, end_children_on_interrupt};
+use cfgtest_cover::build::{CargoArgs, Package, end_children_on_interrupt};
 use cfgtest_cover::{Error, Options, Run, last_run};
 use cfgtest_graph::Criterion;
 use cfgtest_project::read_text;
@@ -90,18 +90,24 @@ pub fn measure(sources: &Sources, cargo: &CargoArgs, criteria: &[Criterion]) -> 
 
 /// What the reader of a report should know of how the tests ran.
 pub fn notes(sources: &Sources, run: &Run) -> Vec<String> {
-    let packages = sources.files.iter().filter_map(|file| sources.workspace.package_of(&file.source.path));
-    let untested: BTreeSet<&str> =
-        packages.map(|it| it.name.as_str()).filter(|it| !run.tested.contains(*it)).collect();
-    let untested = Vec::from_iter(untested).join(", ");
-    let advice = if sources.workspace.packages.len() > 1 {
-        " `-- --workspace` runs those of every package."
-    } else {
-        ""
+    let workspace = &sources.workspace;
+    let named = |is_meant: &dyn Fn(&Package) -> bool| {
+        let packages = sources.files.iter().filter_map(|file| workspace.package_of(&file.source.path));
+        let names: BTreeSet<&str> = packages.filter(|it| is_meant(it)).map(|it| it.name.as_str()).collect();
+        (!names.is_empty()).then(|| Vec::from_iter(names).join(", "))
     };
-    let untested = (!untested.is_empty()).then(|| format!("No tests were run for {untested}.{advice}"));
-    let failed = (!run.passed).then(|| "Some tests failed. What they ran until then is counted.".to_owned());
-    untested.into_iter().chain(failed).collect()
+    let advice =
+        if workspace.packages.len() > 1 { " `-- --workspace` runs those of every package." } else { "" };
+    let untested = named(&|package| !run.tested.contains(&package.name));
+    let macros = named(&|package| package.targets.iter().any(|target| target.is("proc-macro")));
+    let notes = [
+        untested.map(|names| format!("No tests were run for {names}.{advice}")),
+        macros.map(|names| {
+            format!("Macros are expanded before tests run, so only unit tests count for {names}.")
+        }),
+        (!run.passed).then(|| "Some tests failed. What they ran until then is counted.".to_owned()),
+    ];
+    notes.into_iter().flatten().collect()
 }
 
 fn load(path: &Path, sources: &Sources) -> anyhow::Result<Run> {
