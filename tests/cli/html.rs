@@ -12,7 +12,7 @@ fn sandbox(name: &str) -> Sandbox {
     Sandbox::with(&[("a.rs", &fs::read_to_string(fixture(name)).unwrap())])
 }
 
-/// The text of each JSON document in `page`: the index, then one for each function.
+/// The text of each JSON document in `page`: the index, then groups of functions.
 fn documents(page: &str) -> Vec<&str> {
     page.lines().filter_map(|line| line.strip_prefix(DATA)?.strip_suffix("</script>")).collect()
 }
@@ -22,9 +22,9 @@ fn every_function_has_its_graph_and_the_default_criteria() {
     let page = sandbox("rust/gcd.rs").run(&["--format", "html"]).exits(0).stdout;
     let documents: Vec<Value> =
         documents(&page).iter().map(|text| serde_json::from_str(text).unwrap()).collect();
-    assert_eq!(documents.len(), 4);
+    assert_eq!(documents[1].as_array().unwrap().len(), 3);
     assert_eq!(documents[0]["files"][0][1][0], json!(["gcd", 1, "fn", false, 3, "13", null]));
-    let tabs = documents[1]["tabs"].as_array().unwrap().iter();
+    let tabs = documents[1][0]["tabs"].as_array().unwrap().iter();
     let listed =
         tabs.map(|tab| (tab["criterion"].as_str().unwrap(), tab["requirements"].as_array().unwrap().len()));
     assert_eq!(listed.collect::<Vec<_>>(), [("edge", 8), ("prime-path", 13)]);

@@ -10,6 +10,8 @@ use crate::{Entry, Measurement, Order, Ran, Report, Tally, Totals};
 #[derive(Serialize)]
 pub(super) struct Index<'a> {
     version: &'static str,
+    /// How many functions each of the documents after this one holds.
+    group: usize,
     measured: bool,
     /// The user gave test paths.
     given: bool,
@@ -82,6 +84,7 @@ impl<'a> Index<'a> {
         });
         Self {
             version: env!("CARGO_PKG_VERSION"),
+            group: super::GROUP,
             measured: report.is_measured(),
             given: report.request.tests.is_some(),
             order: report.request.order.map(column),

@@ -184,7 +184,7 @@ fn note(source: &Source, requirement: &Requirement, verdict: Verdict) -> Option<
             TourKind::Sidetrips => " with sidetrips",
             TourKind::Detours => " with detours",
         };
-        format!("toured by G{}{how}", tour.test + 1)
+        format!("given path G{} tours it{how}", tour.test + 1)
     });
     let shape = match requirement {
         Requirement::RoundTrip(_) => Some("or any other cycle from its first node".to_owned()),

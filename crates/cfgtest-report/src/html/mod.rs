@@ -1,7 +1,7 @@
 //! The HTML report: one file that works offline.
 //!
-//! The file holds a script, styles and data. The data is an index of all functions, then a JSON document for
-//! each function, which the script parses only when that function is opened.
+//! The file holds a script, styles and data. The data is an index of all functions, then JSON documents of a few
+//! functions each, which the script parses only when one of those is opened.
 
 mod detail;
 mod excerpt;
@@ -47,8 +47,10 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/main.js"),
 ];
 
+/// How many functions share an element. A browser is slow to read thousands of elements.
+const GROUP: usize = 64;
 /// How many functions are rendered, in parallel, before any of them is written.
-const BATCH: usize = 2048;
+const BATCH: usize = 32 * GROUP;
 
 /// Writes `report` as a web page. A function of which it keeps only a summary is listed, with no graph.
 ///
@@ -66,10 +68,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     entries.sort_unstable_by_key(|&entry| std::ptr::from_ref(entry));
     out.write_all(data(&Index::of(report, &entries))?.as_bytes())?;
     for batch in entries.chunks(BATCH) {
-        let details = batch.par_iter().with_max_len(8).map(|entry| data(&Detail::of(report, entry)));
-        for detail in details.collect::<io::Result<Vec<String>>>()? {
-            out.write_all(detail.as_bytes())?;
-        }
+        let groups = batch
+            .par_chunks(GROUP)
+            .with_max_len(1)
+            .map(|group| data(&group.par_iter().map(|entry| Detail::of(report, entry)).collect::<Vec<_>>()));
+        out.write_all(groups.collect::<io::Result<String>>()?.as_bytes())?;
     }
     writeln!(out, "<script type=\"module\">\n{}</script>\n</body>\n</html>", SCRIPTS.join("\n"))
 }

@@ -2,8 +2,11 @@
 
 use crate::printable;
 
-/// The most characters in a row. Narrow nodes keep branches side by side on a screen.
-const COLUMNS: usize = 32;
+/// The most characters in a row.
+const COLUMNS: usize = 42;
+/// Where a row that is too long breaks, at the latest. Narrow nodes keep branches side by side on a screen,
+/// and no row is left with a lone `)`.
+const BREAK: usize = 36;
 /// The most statements of a block that are shown.
 const STATEMENTS: usize = 3;
 const CONTINUATION: &str = "  ";
@@ -51,7 +54,8 @@ fn wrapped(statement: &str, most_rows: usize) -> Vec<String> {
 
 /// Where to break `text`, if it is too long for a row: as late as it can be between words, or else anywhere.
 fn break_in(text: &str) -> Option<usize> {
-    let (limit, _) = text.char_indices().nth(COLUMNS)?;
+    let (end, _) = text.char_indices().nth(COLUMNS)?;
+    let (limit, _) = text.char_indices().nth(BREAK)?;
     let is_gap = |&at: &usize| {
         text.split_at_checked(at).is_some_and(|(before, after)| {
             let opens = before.ends_with(['(', '[']) && !after.starts_with([')', ']']);
@@ -59,7 +63,8 @@ fn break_in(text: &str) -> Option<usize> {
             opens || calls || after.starts_with(' ') || before.ends_with("::")
         })
     };
-    Some((COLUMNS / 4..=limit).rev().find(is_gap).unwrap_or(limit))
+    let early = (CONTINUATION.len() + 1..=limit).rev();
+    Some(early.chain(limit..=end).find(is_gap).unwrap_or(limit))
 }
 
 #[cfg(test)]
@@ -70,7 +75,19 @@ mod tests {
     fn a_long_statement_breaks_between_words() {
         assert_eq!(
             rows("return Err(self.error(ErrorCode::InvalidNumber))"),
-            ["return Err(self.error(", "  ErrorCode::InvalidNumber))"]
+            ["return Err(self.error(ErrorCode::", "  InvalidNumber))"]
+        );
+    }
+
+    #[test]
+    fn a_word_that_fits_in_a_row_stays_whole() {
+        assert_eq!(
+            rows("let mut exponent_after_decimal_point = 0"),
+            ["let mut exponent_after_decimal_point = 0"]
+        );
+        assert_eq!(
+            rows("let a_name_of_thirty_four_characters_x = 1000"),
+            ["let", "  a_name_of_thirty_four_characters_x", "  = 1000"]
         );
     }
 
@@ -78,7 +95,7 @@ mod tests {
     fn what_is_cut_keeps_its_end() {
         assert_eq!(rows("a\nb\nc\nreturn d"), ["a", "… 2 more", "return d"]);
         let long = rows(&format!("{}?", "é".repeat(200)));
-        assert_eq!(long.iter().map(|row| row.chars().count()).collect::<Vec<_>>(), [32; 3]);
+        assert_eq!(long.iter().map(|row| row.chars().count()).collect::<Vec<_>>(), [36, 36, 42]);
         assert!(long[2].contains('…') && long[2].ends_with('?'));
     }
 }

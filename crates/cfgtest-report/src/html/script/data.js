@@ -1,6 +1,7 @@
 // The report, read from the JSON in the page. index.rs, detail.rs and listing.rs write it.
 
-const [indexElement, ...detailElements] = document.querySelectorAll('script[type="application/json"]');
+const [indexElement, ...groupElements] = document.querySelectorAll('script[type="application/json"]');
+const parsedGroups = new Map();
 const report = readIndex(JSON.parse(indexElement.textContent));
 
 function readIndex(index) {
@@ -18,7 +19,9 @@ function readIndex(index) {
 
 /** The graph, source and requirements of `fn`, or null if the report has only its numbers. */
 function detailOf(fn) {
-  const raw = JSON.parse(detailElements[fn.id].textContent);
+  const group = Math.floor(fn.id / report.group);
+  if (!parsedGroups.has(group)) parsedGroups.set(group, JSON.parse(groupElements[group].textContent));
+  const raw = parsedGroups.get(group)[fn.id % report.group];
   if (!raw) return null;
   const nodes = raw.nodes.map(readNode);
   const edges = raw.edges.map((edge) => readEdge(edge, nodes, raw.phrases));

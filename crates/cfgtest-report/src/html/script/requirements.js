@@ -63,9 +63,10 @@ class RequirementsPane {
   }
 
   #description(tab, list) {
+    const toured = new Set(tab.tests.flatMap((test) => test.tours ?? [])).size;
     const text = {
       requirements: sentence(report.criteria[tab.criterion]),
-      tests: `${plural(tab.tests.length, "path")} to tour every listed requirement`,
+      tests: `${plural(tab.tests.length, "path")} for ${plural(toured, "requirement")}`,
       given: plural(tab.given.length, "path"),
     }[list];
     return html("span.faint.description", { title: text }, text);
@@ -102,7 +103,7 @@ class RequirementsPane {
     const tourers = this.tab.tests.filter((test) => test.tours?.includes(index));
     const others = item.tours?.map((toured) => this.tab.requirements[toured]) ?? tourers;
     const links = others.map((other) => html("a.chip", { href: this.#addressOf(other) }, other.label));
-    return links.length > 0 && html("p.tours", {}, html("span.faint", {}, item.tours ? "Tours" : "On test path"), links);
+    return links.length > 0 && html("p.tours", {}, html("span.faint", {}, item.tours ? "Tours" : "Toured by"), links);
   }
 
   #addressOf(item) {
