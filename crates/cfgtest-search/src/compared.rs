@@ -19,6 +19,8 @@ pub(crate) struct Aim {
     pub slot: u64,
     /// How often it had been evaluated before.
     pub repeat: u32,
+    /// [`Comparisons::streak`] as it was then.
+    pub streak: u64,
 }
 
 /// A pair of values that were compared.
@@ -58,6 +60,8 @@ pub(crate) struct Comparisons {
     sites: Vec<Site>,
     known: Known,
     call: u64,
+    /// A hash of the pairs that were equal since the last step. One pattern can ask for several at once.
+    pub streak: u64,
     pub operands: Operands,
     pub log: Vec<Compared>,
 }
@@ -74,7 +78,14 @@ impl Comparisons {
         let site =
             |comparison| Site { comparison, readers: [("", None); 2], call: 0, repeats: 0, left: (0, 0) };
         let sites = comparisons.into_iter().map(site).collect();
-        Self { sites, known: Known::new(), call: 0, operands: Operands::default(), log: Vec::new() }
+        Self {
+            sites,
+            known: Known::new(),
+            call: 0,
+            streak: 0,
+            operands: Operands::default(),
+            log: Vec::new(),
+        }
     }
 
     pub fn start_call(&mut self) {
@@ -127,8 +138,13 @@ impl Comparisons {
         for (i, &left) in lefts.iter().enumerate() {
             for (j, &right) in rights.iter().enumerate().filter(|&(j, _)| !in_step || i == j) {
                 let Some(gap) = gap(left, right, mode, bytes) else { continue };
-                let aim = Aim { slot: mix(at as u64, (i as u64) << 32 | j as u64), repeat: site.repeats };
+                let aim = Aim {
+                    slot: mix(at as u64, (i as u64) << 32 | j as u64),
+                    repeat: site.repeats,
+                    streak: self.streak,
+                };
                 self.log.push(Compared { aim, context, left, right, mode, gap });
+                self.streak ^= if gap == Number::Int(0) { aim.slot } else { 0 };
             }
         }
         site.repeats += 1;

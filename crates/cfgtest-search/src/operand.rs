@@ -6,6 +6,7 @@
 
 use std::any::type_name;
 use std::borrow::Cow;
+use std::num::ParseIntError;
 use std::ops::{Range, RangeInclusive};
 
 /// The most items that are read of a list.
@@ -152,6 +153,7 @@ impl Known {
         self.add::<Vec<T>>();
         self.add::<Option<T>>();
         self.add::<Option<&T>>();
+        self.add::<Result<T, ParseIntError>>();
         self.add::<Range<T>>();
         self.add::<RangeInclusive<T>>();
     }
@@ -222,6 +224,7 @@ containers! {
     &[T] => |items, out| T::read_all(items, out);
     Vec<T> => |items, out| T::read_all(items, out);
     Option<T> => |item, out| item.iter().for_each(|item| item.read(out));
+    Result<T, ParseIntError> => |item, out| item.iter().for_each(|item| item.read(out));
     Range<T> => |range, out| { range.start.read(out); range.end.read(out) };
     RangeInclusive<T> => |range, out| { range.start().read(out); range.end().read(out) };
 }

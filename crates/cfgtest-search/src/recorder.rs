@@ -138,6 +138,7 @@ impl Recorder {
 
     fn count(&mut self, function: usize, probe: Code) {
         self.spend();
+        self.comparisons.streak = 0;
         let probe = probe.number() as usize;
         let count = grown(&mut self.counts[function], probe);
         *count = count.saturating_add(1);

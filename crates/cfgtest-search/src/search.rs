@@ -221,7 +221,8 @@ impl<'a> Search<'a> {
                 self.mutator.learn(comparisons.literal(compared.left));
                 self.mutator.learn(comparisons.literal(compared.right));
             }
-            let key = mix(slot.wrapping_add(compared.aim.repeat.into()), compared.context);
+            let key =
+                mix(slot.wrapping_add(compared.aim.repeat.into()), compared.context ^ compared.aim.streak);
             self.archive.approach(Kind::ComparisonOnPath, key, compared, candidate);
         }
     }

@@ -59,6 +59,17 @@ impl Mutator<'_> {
         }
     }
 
+    /// A few tokens, each after the same separator.
+    fn fields(&mut self) -> String {
+        let marks = self
+            .words
+            .iter()
+            .filter_map(|word| word.first().filter(|mark| word.len() == 1 && mark.is_ascii_punctuation()));
+        let marks: Vec<u8> = marks.copied().chain([b' ']).collect();
+        let separator = char::from(marks[self.random.below(marks.len())]);
+        (0..=self.random.below(3)).map(|_| format!("{separator}{}", self.token())).collect()
+    }
+
     fn numeral(&mut self) -> String {
         let width = Width { bits: [8, 16, 32, 64, 64][self.random.below(5)], signed: self.random.one_in(8) };
         // One past the end of a type's range is where parsers overflow.
@@ -76,11 +87,15 @@ impl Mutator<'_> {
         let one = at..at + next.map_or(0, char::len_utf8);
         let stretch = at..at + self.boundary(&text[at..]);
         let may_grow = text.len() < self.longest * 4;
-        let (range, new): (Range<usize>, String) = match self.random.below(14) {
+        let (range, new): (Range<usize>, String) = match self.random.below(16) {
             0..=2 if may_grow => (at..at, self.token()),
             3 if may_grow => (text.len()..text.len(), self.token()),
             4 if may_grow => (at..at, text[stretch].repeat(1 + self.random.below(2))),
             5 if may_grow => (at..at, self.borrowed_text()),
+            11 | 12 if may_grow => {
+                let end = if self.random.one_in(2) { text.len() } else { run_around(text, at).end };
+                (end..end, self.fields())
+            }
             6 => (run_around(text, at), self.token()),
             7 => {
                 let token = self.token();

@@ -166,7 +166,8 @@ impl Search<'_> {
         modulus: i128,
     ) -> Progress<()> {
         // Starting low leaves room above, and keeps a product from wrapping where it is not meant to.
-        let low = start.setting.int().rem_euclid(stride);
+        let low = Some(start.setting.int()).filter(|low| low.unsigned_abs() < 1 << 24);
+        let low = low.unwrap_or(start.setting.int().rem_euclid(stride.max(1 << 16)));
         let wrap = |number| {
             Number::Int(if let DialKind::Int(width) = dial.kind { width.wrap(number) } else { number })
         };

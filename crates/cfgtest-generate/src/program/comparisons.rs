@@ -28,7 +28,7 @@ pub fn probe(
     let mut matches: Vec<(Span, Vec<Pat>)> = Vec::new();
     for cfgtest_syntax::Comparison { left, right, operator, .. } in found {
         match operator {
-            Operator::Binary(_) => prober.pair(Mode::Whole, (*left, Pass::InPlace), (*right, Pass::InPlace)),
+            Operator::Binary(_) => prober.binary(*left, *right),
             Operator::Method(name) => prober.method(name, *left, *right),
             Operator::Pattern => {
                 let source = prober.source(*right);
@@ -70,6 +70,22 @@ impl<'a> Prober<'a> {
 
     fn expression(&self, span: Span) -> Option<Expr> {
         syn::parse_str(self.source(span)?).ok()
+    }
+
+    fn binary(&mut self, left: Span, right: Span) {
+        let tuple =
+            |span: Span| match self.text[span.range()].starts_with('(').then(|| self.expression(span))?? {
+                Expr::Tuple(tuple) => {
+                    Some(tuple.elems.iter().map(|part| span_of(span.start, part)).collect::<Vec<_>>())
+                }
+                _ => None,
+            };
+        let Some((lefts, rights)) = tuple(left).zip(tuple(right)) else {
+            return self.pair(Mode::Whole, (left, Pass::InPlace), (right, Pass::InPlace));
+        };
+        for (left, right) in lefts.into_iter().zip(rights) {
+            self.pair(Mode::Whole, (left, Pass::ByValue), (right, Pass::ByValue));
+        }
     }
 
     fn pair(&mut self, mode: Mode, left: (Span, Pass), right: (Span, Pass)) {
@@ -121,8 +137,7 @@ impl<'a> Prober<'a> {
         patterns.iter().for_each(|pattern| self.collect(pattern, &mut comparison));
         comparison.constants.truncate(MOST_CONSTANTS);
         if !comparison.constants.is_empty() {
-            let range = value.span().byte_range();
-            let span = Span { start: base + range.start as u32, end: base + range.end as u32 };
+            let span = span_of(base, value);
             self.wrap((span, if is_place(value) && !in_tuple { Pass::InPlace } else { Pass::ByValue }), 0);
             self.table.push(comparison);
         }
@@ -163,6 +178,12 @@ impl<'a> Prober<'a> {
             found.into_iter().filter(|constant| !comparison.constants.contains(constant)).collect();
         comparison.constants.extend(new);
     }
+}
+
+/// Where an expression stands, if it was parsed from the text at `base`.
+fn span_of(base: u32, expression: &Expr) -> Span {
+    let range = expression.span().byte_range();
+    Span { start: base + range.start as u32, end: base + range.end as u32 }
 }
 
 /// The sides of an or-pattern, with parentheses, references and bindings taken off.
