@@ -100,7 +100,7 @@ fn a_plain_graph_shows_its_ends_and_what_given_paths_miss() {
     let dot =
         sandbox.run(&["--graph", "door.txt", "--tests", "tests.txt", "--format", "dot"]).exits(0).stdout;
     assert_holds(&dot, &["\"shut (initial)\"", "\"gone (final)\"", "\"open\""]);
-    assert_eq!([" -> ", "missed", "arrowhead=empty"].map(|part| dot.matches(part).count()), [4, 1, 2]);
+    assert_eq!([" -> ", " missed\"", "arrowhead=empty"].map(|part| dot.matches(part).count()), [4, 1, 2]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! Nodes and edges are arrays, not objects: a large report has a hundred thousand of them.
 
 use cfgtest_graph::{Side, anomalies};
+use cfgtest_syntax::{NodeKind, TestKind};
 use serde::Serialize;
 
 use super::excerpt::Excerpt;
@@ -28,18 +29,21 @@ pub(super) struct Detail<'a> {
 #[derive(Serialize)]
 struct Node<'a>(Option<&'a str>, u32, Vec<[usize; 2]>, String, String, Vec<String>, Pair, Pair, Pair, String);
 
-/// Ends, side, the phrase for that side, classes, line, head, and the label with its place.
+/// Ends, side, the phrase for that side, what to say in the source if it was missed, classes, line, head, label.
 #[derive(Serialize)]
 struct Edge(
     [usize; 2],
     Option<bool>,
     Option<usize>,
+    Option<&'static str>,
     String,
     String,
     String,
-    Option<(&'static str, [i64; 3])>,
+    Option<Label>,
 );
 
+/// Its text, then its middle and its width.
+type Label = (&'static str, [i64; 3]);
 type Pair = [i64; 2];
 
 impl<'a> Detail<'a> {
@@ -121,10 +125,13 @@ fn edges(
         let outcome =
             words.and_then(|words| words.outcome(edge.from, edge.to)).map(|text| phrases.add(&text));
         let (side, label) = (arrow.when.map(|side| side == Side::True), arrow.label().zip(placed.label));
+        let kind =
+            source.function().filter(|_| arrow.first_missed).map(|function| function.kinds[arrow.from]);
         Edge(
             [arrow.from, arrow.to],
             side,
             outcome,
+            kind.zip(edge.when).map(|(kind, side)| gap_note(kind, side)),
             arrow.classes(),
             placed.line.clone(),
             placed.head.clone(),
@@ -132,6 +139,19 @@ fn edges(
         )
     });
     edges.collect()
+}
+
+/// Says that a test never took `side`.
+fn gap_note(kind: NodeKind, side: Side) -> &'static str {
+    let [never_true, never_false] = match kind {
+        NodeKind::Test(TestKind::Try | TestKind::Check) => ["never succeeds", "never fails"],
+        NodeKind::Test(TestKind::Let | TestKind::FirstArm | TestKind::LaterArm) => {
+            ["never matches", "always matches"]
+        }
+        NodeKind::Test(TestKind::For) => ["never has an item", "never runs out"],
+        _ => ["never true", "never false"],
+    };
+    if side == Side::True { never_true } else { never_false }
 }
 
 /// What the graph leaves out, and what is odd in it.

@@ -52,7 +52,7 @@ fn figure_style(figure: &Figure) -> &'static str {
 }
 
 fn arrow_attributes(arrow: &Arrow) -> String {
-    let label = arrow.label().map(|label| format!(r#"label=" {label}""#));
+    let label = arrow.long_label().map(|label| format!(r#"label=" {label}""#));
     let colour = match arrow.mark {
         Mark::Missed => Some(r##"style="dashed,bold", color="#dc2626", fontcolor="#b91c1c""##),
         Mark::Excluded => Some("style=dotted"),

@@ -48,7 +48,7 @@ fn link(arrow: &Arrow) -> String {
         Mark::None => "-->",
         Mark::Missed | Mark::Excluded => "-.->",
     };
-    arrow.label().map_or_else(|| line.to_owned(), |label| format!("{line}|\"{label}\"|"))
+    arrow.long_label().map_or_else(|| line.to_owned(), |label| format!("{line}|\"{label}\"|"))
 }
 
 fn link_style(arrow: &Arrow) -> Option<&'static str> {

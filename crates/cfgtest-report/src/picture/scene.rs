@@ -66,15 +66,16 @@ impl Scene {
         let graph = source.graph();
         let (node_marks, edge_marks) = marks(report, entry, graph);
         let arrows =
-            graph.edges().iter().zip(graph.back_edges()).zip(edge_marks).map(|((edge, back), mark)| {
+            graph.edges().iter().zip(graph.back_edges()).zip(&edge_marks).map(|((edge, back), &mark)| {
                 let (from, to) = (edge.from.index(), edge.to.index());
                 let mark = if edge.never { Mark::Excluded } else { mark };
                 let first_missed = mark == Mark::Missed && node_marks[from] == Mark::None;
                 Arrow { from, to, when: edge.when, never: edge.never, back, mark, first_missed }
             });
+        let key = if edge_marks.contains(&Mark::Missed) { " (dashed: missed)" } else { "" };
         Self {
             title: clipped(&entry.path, 80),
-            caption: caption(entry),
+            caption: caption(entry) + key,
             arrows: arrows.collect(),
             figures: graph.nodes().zip(&node_marks).map(|(node, &mark)| figure(source, node, mark)).collect(),
         }
@@ -105,15 +106,20 @@ impl Figure {
 }
 
 impl Arrow {
+    /// One short word, to fit between other edges.
     pub fn label(&self) -> Option<&'static str> {
-        match (self.when, self.first_missed) {
+        match self.when {
             _ if self.never => Some("never"),
-            (Some(Side::True), false) => Some("true"),
-            (Some(Side::False), false) => Some("false"),
-            (Some(Side::True), true) => Some("true: missed"),
-            (Some(Side::False), true) => Some("false: missed"),
-            (None, missed) => missed.then_some("missed"),
+            Some(Side::True) => Some("true"),
+            Some(Side::False) => Some("false"),
+            None => self.first_missed.then_some("missed"),
         }
+    }
+
+    /// The label for formats whose readers make room for it.
+    pub fn long_label(&self) -> Option<String> {
+        let missed = if self.first_missed && self.when.is_some() { ": missed" } else { "" };
+        self.label().map(|label| format!("{label}{missed}"))
     }
 
     /// Its CSS classes.

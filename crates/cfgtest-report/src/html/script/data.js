@@ -44,7 +44,7 @@ function readNode([name, line, spans, classes, tag, lines, [x, y], [width, heigh
   return { id, name: name ?? String(id), line, spans, mark: markIn(classes), edges: new Map(), ...shape };
 }
 
-function readEdge([[from, to], side, phrase, classes, line, head, label], nodes, phrases) {
+function readEdge([[from, to], side, phrase, gapNote, classes, line, head, label], nodes, phrases) {
   return {
     from: nodes[from],
     to: nodes[to],
@@ -52,6 +52,7 @@ function readEdge([[from, to], side, phrase, classes, line, head, label], nodes,
     words: phrases[phrase],
     mark: markIn(classes),
     label: label && { text: label[0], x: label[1][0], y: label[1][1], width: label[1][2] },
+    gapNote,
     classes,
     line,
     head,

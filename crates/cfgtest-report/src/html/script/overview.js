@@ -87,7 +87,7 @@ function totals() {
   const coverage = report.totals.map(({ criterion, pooled, tally }) => {
     const figure = Number(tally.count) > 0 && !isBound(tally.count) ? percent(tally) : "–";
     const whole = `${fullCount(tally.covered)} of ${fullCount(tally.count)} covered`;
-    const meaning = aside(pooled ? whole : "functions with every path covered");
+    const meaning = aside(pooled ? whole : "functions fully covered");
     return card(`${sentence(criterion)} coverage`, pooled ? figure : fraction(tally), meter(tally), meaning);
   });
   const [mostPaths] = sortedBy(functions, (fn) => magnitude(fn.primePaths), false);

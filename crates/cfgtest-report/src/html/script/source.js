@@ -105,9 +105,9 @@ class SourcePane {
     }
     for (const edge of this.detail.edges) {
       const line = this.#lineOf(edge.from);
-      if (!line || edge.mark !== "missed" || edge.from.mark || !edge.side) continue;
+      if (!line || !edge.gapNote) continue;
       line.element.classList.add("gap");
-      line.text.append(html("span.gap-note", { title: `Missed: ${edge.words}` }, icon("cross"), `never ${edge.side}`));
+      line.text.append(html("span.gap-note", { title: `Missed: ${edge.words}` }, icon("cross"), edge.gapNote));
     }
   }
 }
