@@ -124,6 +124,12 @@ fn conditions_are_shown_as_truth_tables() {
           T  F  F  false
           F  -  -  false
 
+          4 test paths for them all:
+          T1  0 1 2 4 5     a is true, then b is true
+          T2  0 1 2 3 4 5   a is true, then b is false, then c is true
+          T3  0 1 2 3 5     a is true, then b is false, then c is false
+          T4  0 1 5         a is false
+
         mcdc: 3 conditions
           line 2: `a && (b || c)`
           a  b  c  outcome  in the pair for
@@ -131,6 +137,12 @@ fn conditions_are_shown_as_truth_tables() {
           F  -  -  false    a
           T  F  F  false    b, c
           T  F  T  true     c
+
+          4 test paths for them all:
+          T1  0 1 2 4 5     a is true, then b is true
+          T2  0 1 5         a is false
+          T3  0 1 2 3 5     a is true, then b is false, then c is false
+          T4  0 1 2 3 4 5   a is true, then b is false, then c is true
     "#]]
     .assert_eq(sections(&on_source("a.rs", GATE, "--criterion multiple-condition,mcdc")));
 }
@@ -196,4 +208,24 @@ fn given_tests_tour_a_function_by_node_id() {
 /// The text after the graph.
 fn sections(run: &Run) -> &str {
     run.stdout.splitn(3, "\n\n").nth(2).unwrap_or_else(|| panic!("{run:?}"))
+}
+
+const TWO_IFS: &str =
+    "fn two(a: bool, b: bool, x: u8) -> u8 { if a { f() } else { g() } if b { h() } else { i() } x }";
+
+#[test]
+fn only_what_has_no_other_way_is_infeasible_and_no_test_path_takes_a_mark() {
+    let sandbox = Sandbox::with(&[("a.rs", TWO_IFS), ("marks", "2 4 5")]);
+    for plan in ["short", "fewest"] {
+        let args =
+            ["a.rs", "--fn", "two", "--infeasible", "marks", "--criterion", "edge,all-uses", "--plan", plan];
+        let text = sandbox.run(&args).exits(0).stdout;
+        assert!(text.contains("T2") && !text.contains("infeasible") && !text.contains("2 4 5"), "{text}");
+    }
+}
+
+#[test]
+fn truth_tables_come_with_test_paths() {
+    let text = Sandbox::with(&[("a.rs", TWO_IFS)]).run(&["a.rs", "--criterion", "mcdc"]).exits(0).stdout;
+    assert!(text.contains("2 test paths for them all") && !text.contains("tours"), "{text}");
 }

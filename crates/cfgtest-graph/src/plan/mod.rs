@@ -40,7 +40,7 @@ pub struct TestPlan {
 impl Plan {
     /// Test paths that directly tour each of `requirements` that any test path can.
     ///
-    /// Where they can, short paths avoid all that the subject's filter forbids, and the fewest its nodes and edges.
+    /// Where they can, they avoid all that the subject's filter forbids, even if that takes more than the fewest.
     pub fn test_paths(self, subject: &Subject<'_>, requirements: &[Requirement]) -> TestPlan {
         if self == Self::None || requirements.is_empty() {
             return TestPlan::default();
@@ -70,6 +70,7 @@ impl Plan {
         if self == Self::Fewest {
             fewest::test_paths(subject, &matcher.automaton)
                 .into_iter()
+                .filter(|path| !subject.sieve().forbids(path))
                 .for_each(|path| draft.add(&matcher, path));
             draft.plan.is_fewest = goals.iter().all(|goal| goal.only_path().is_some());
         }

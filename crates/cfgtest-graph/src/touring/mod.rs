@@ -3,14 +3,15 @@
 mod judge;
 mod matcher;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ops::ControlFlow;
 
 use judge::{Judge, Trace};
 pub use matcher::Matcher;
+use rustc_hash::FxHashMap;
 
 use crate::criteria::Sink;
-use crate::{Count, Filter, NodeId, Path, Requirement, Requirements, Subject};
+use crate::{Count, Criterion, Demand, Filter, NodeId, Path, Requirement, Requirements, Subject, VariableId};
 
 /// The nodes of test paths that are looked at before a count is given up.
 const WORK: usize = 2_000_000_000;
@@ -68,16 +69,42 @@ pub struct Touring<'a> {
     tests: Vec<Trace<'a>>,
     mode: TourMode,
     infeasible: Filter,
+    subject: Subject<'a>,
+    alternatives: OnceCell<FxHashMap<Choice, Requirement>>,
+}
+
+/// A requirement that any of several paths would meet, less the one that stands as its example.
+#[derive(PartialEq, Eq, Hash)]
+enum Choice {
+    RoundTrip(NodeId),
+    AnyUse(VariableId, NodeId),
+    ThisUse(VariableId, NodeId, judge::Use),
+}
+
+impl Choice {
+    fn of(requirement: &Requirement) -> Option<Self> {
+        match requirement {
+            Requirement::RoundTrip(cycle) => Some(Self::RoundTrip(cycle[0])),
+            Requirement::DefUse(pair) => match pair.demand {
+                Demand::AnyUse => Some(Self::AnyUse(pair.variable, pair.def)),
+                Demand::ThisUse => Some(Self::ThisUse(pair.variable, pair.def, (pair.used, pair.to))),
+                Demand::ThisPath => None,
+            },
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Touring<'a> {
-    /// A requirement is marked infeasible if it holds one of the paths `infeasible`.
+    /// A requirement is marked infeasible if each path that would meet it holds one of the paths `infeasible`.
     pub fn new(subject: &Subject<'a>, tests: &'a [Path], mode: TourMode, infeasible: &[Path]) -> Self {
         Self {
             judge: Judge::new(subject),
             tests: tests.iter().map(|test| Trace::new(test)).collect(),
             mode,
             infeasible: Filter::new(subject.graph, infeasible, None),
+            subject: *subject,
+            alternatives: OnceCell::new(),
         }
     }
 
@@ -97,7 +124,24 @@ impl<'a> Touring<'a> {
 
     /// Whether `requirement` is marked infeasible.
     pub fn is_infeasible(&self, requirement: &Requirement) -> bool {
-        requirement.path().is_some_and(|path| self.infeasible.forbids(path))
+        self.feasible(requirement).is_none()
+    }
+
+    /// `requirement` with a path that holds nothing infeasible, if it has one.
+    pub fn feasible<'r>(&'r self, requirement: &'r Requirement) -> Option<&'r Requirement> {
+        if !requirement.path().is_some_and(|path| self.infeasible.forbids(path)) {
+            return Some(requirement);
+        }
+        self.alternatives.get_or_init(|| self.find_alternatives()).get(&Choice::of(requirement)?)
+    }
+
+    fn find_alternatives(&self) -> FxHashMap<Choice, Requirement> {
+        let subject = Subject { filter: Some(&self.infeasible), ..self.subject };
+        let criteria = [Criterion::SimpleRoundTrip, Criterion::AllDefs, Criterion::AllUses];
+        let kept = criteria.iter().filter_map(|criterion| criterion.requirements(&subject).ok());
+        kept.flat_map(|kept| kept.list(usize::MAX))
+            .filter_map(|kept| Some((Choice::of(&kept)?, kept)))
+            .collect()
     }
 
     /// How many of `requirements` are toured. Only paths whose start is toured are looked at, so there may

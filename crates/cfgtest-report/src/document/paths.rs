@@ -70,7 +70,7 @@ impl<'a> PathWriter<'a> {
     pub fn test_paths(
         &mut self,
         page: &mut Page<'_>,
-        prefix: &str,
+        prefix: Option<&str>,
         written: usize,
         plan: &[(Path, Vec<usize>)],
     ) -> io::Result<()> {
@@ -81,12 +81,14 @@ impl<'a> PathWriter<'a> {
             label_width: 1 + (written + plan.len()).to_string().len(),
             path_width,
             words_width: self.words.as_ref().map(Words::longest_outcome),
-            remarks: Some("tours"),
+            remarks: prefix.and(Some("tours")),
         };
         page.paths(&layout);
         plan.iter().zip(written + 1..).try_for_each(|((path, tours), number)| {
-            let labels = tours.iter().map(|index| format!("{prefix}{}", index + 1));
-            let remark = format!("tours {}", some_of(labels, NAMED_IN_A_REMARK, " "));
+            let labels = |prefix| tours.iter().map(move |index| format!("{prefix}{}", index + 1));
+            let remark =
+                prefix.map(|prefix| format!("tours {}", some_of(labels(prefix), NAMED_IN_A_REMARK, " ")));
+            let remark = remark.unwrap_or_default();
             let row = PathRow { prefix: "T", number, remark: &remark, ..PathRow::EMPTY };
             self.row(page, &layout, row, path, None)
         })

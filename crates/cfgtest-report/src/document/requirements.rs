@@ -37,7 +37,7 @@ pub(super) fn write(
     if listed.truncated {
         page.line(Depth::Section, Tone::Faint, rest(&total, listed.len, request.limit));
     }
-    if listing.criterion.family() == Family::Conditions || request.plan == Plan::None {
+    if request.plan == Plan::None {
         return Ok(());
     }
     if tally.is_some() {
@@ -108,6 +108,8 @@ fn test_paths(
         return Ok(());
     }
     let (mut plan, mut written) = (Vec::new(), 0);
+    // The rows of a truth table have no labels to refer to.
+    let prefix = (listing.criterion.family() != Family::Conditions).then(|| listing.label_prefix());
     let is_streamed = listing.plans_in_batches(listed);
     if is_streamed {
         page.gap();
@@ -120,7 +122,7 @@ fn test_paths(
     listing.try_for_each_test_path(listed, |path, tours| {
         plan.push((path.to_vec(), tours.to_vec()));
         if is_streamed && plan.len() == STREAMED_ROWS {
-            paths.test_paths(page, listing.label_prefix(), written, &std::mem::take(&mut plan))?;
+            paths.test_paths(page, prefix, written, &std::mem::take(&mut plan))?;
             written += STREAMED_ROWS;
         }
         io::Result::Ok(())
@@ -135,5 +137,5 @@ fn test_paths(
             format!("{} for {toured}:", counted(plan.len(), "test path")),
         );
     }
-    paths.test_paths(page, listing.label_prefix(), written, &plan)
+    paths.test_paths(page, prefix, written, &plan)
 }

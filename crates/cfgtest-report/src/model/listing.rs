@@ -254,12 +254,15 @@ impl<'a> Listing<'a> {
             Supply::Nothing => ControlFlow::Continue(()),
             Supply::Measured(supply) => supply.try_for_each(self.criterion, &self.subject, visit),
             Supply::Derived { requirements, touring, tourable } => requirements.try_for_each(|requirement| {
+                let feasible =
+                    touring.as_ref().map_or(Some(requirement), |touring| touring.feasible(requirement));
+                let requirement = feasible.unwrap_or(requirement);
                 let tour = touring.as_ref().and_then(|touring| touring.tour(requirement));
                 let verdict = Verdict {
                     covered: self.covered.as_ref().map(|_| tour.is_some()),
                     pair_ran: [tour.is_some(); 2],
                     tour,
-                    infeasible: touring.as_ref().is_some_and(|touring| touring.is_infeasible(requirement)),
+                    infeasible: feasible.is_none(),
                     untourable: tourable.as_ref().is_some_and(|tourable| !tourable.contains(requirement)),
                 };
                 visit(requirement, verdict)

@@ -2,36 +2,67 @@
 
 use syn::{Attribute, Expr, Stmt};
 
-use super::builder::Sides;
+use super::builder::{Sides, SlotId};
 use super::macro_arguments::CfgBranch;
 use super::sinks::TestSource;
 use super::source::is_cfg;
-use super::{Lowering, Position, Source};
+use super::{Lowering, Position};
 use crate::{Body, Site, TestKind};
 
 impl Lowering<'_, '_> {
     /// Puts a `#[cfg]` statement that holds a test or a jump behind a test, so that its twin is not taken for dead.
     pub(super) fn behind_cfg(&mut self, statement: &Stmt, lower: impl FnOnce(&mut Self)) {
         let attributes = attributes(statement);
-        let Some(cfg) = attributes.iter().find(|attribute| is_cfg(attribute)) else { return lower(self) };
+        if !attributes.iter().any(is_cfg) {
+            return lower(self);
+        }
+        let Some((test, _)) = self.gate(attributes, lower) else { return };
+        self.sinks.probes(|probes, source| probes.forget_landing(source.statement(statement).end));
+        self.sinks.site(|source| {
+            let statement = source.token(attributes[0].pound_token.span).to(source.statement(statement));
+            Site::Cfg {
+                test: test.provisional(),
+                statement,
+                predicate: source.cfg(attributes).unwrap_or_default(),
+            }
+        });
+    }
+
+    /// The same for an element, an argument or a field, whose attributes are `attributes`.
+    pub(super) fn element(&mut self, attributes: &[Attribute], value: &Expr) {
+        if !attributes.iter().any(is_cfg) {
+            return self.value(value);
+        }
+        let start = self.save();
+        let Some((test, sides)) = self.gate(attributes, |lowering| lowering.value(value)) else {
+            return self.flatten(start);
+        };
+        let missed = self.sinks.silent_group();
+        self.sinks.silent_test(test, missed);
+        self.sinks.branch(missed, sides.yes, |source| source.body(value));
+        self.sinks.conditional(sides.yes, |source| source.cfg(attributes));
+        self.sinks.conditional(sides.no, |source| {
+            source.cfg(attributes).map(|predicate| format!("not({predicate})"))
+        });
+    }
+
+    /// Lowers what has a `#[cfg]`, and gives the test before it if it needs one.
+    fn gate(&mut self, attributes: &[Attribute], lower: impl FnOnce(&mut Self)) -> Option<(SlotId, Sides)> {
         let gate = self.builder.step();
         let sides = Sides { yes: self.builder.step(), no: self.builder.slot() };
         let start = self.builder.checkpoint();
         lower(self);
         self.builder.goto(sides.no);
-        if self.builder.has_turned_since(start) {
-            self.sinks.probes(|probes, source| probes.forget_landing(source.statement(statement).end));
+        let is_needed = self.builder.has_turned_since(start);
+        if is_needed {
             self.builder.make_test(gate, TestKind::Cfg, sides);
-            let predicate = |source: Source| source.cfg(attributes).unwrap_or_default();
             self.sinks.test(gate, self.sinks.mark(), |source| {
-                TestSource::cfg(source.flat(cfg), &predicate(source))
-            });
-            self.sinks.site(|source| {
-                let statement = source.token(attributes[0].pound_token.span).to(source.statement(statement));
-                Site::Cfg { test: gate.provisional(), statement, predicate: predicate(source) }
+                let cfg = attributes.iter().find(|attribute| is_cfg(attribute));
+                TestSource::cfg(source.flat(&cfg), &source.cfg(attributes).unwrap_or_default())
             });
         }
         self.builder.enter(sides.no);
+        is_needed.then_some((gate, sides))
     }
 
     /// Lowers the branches like an `if` chain. What they declare stays in scope.
@@ -91,6 +122,10 @@ fn expression_attributes(mut expr: &Expr) -> &[Attribute] {
     {
         expr = left;
     }
+    own_attributes(expr)
+}
+
+pub fn own_attributes(expr: &Expr) -> &[Attribute] {
     macro_rules! attributes_of {
         ($($kind:ident)*) => {
             match expr {

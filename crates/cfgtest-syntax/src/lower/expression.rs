@@ -3,6 +3,7 @@
 use cfgtest_graph::AccessKind;
 use syn::{BinOp, Expr, ExprBinary, ExprCall, ExprMethodCall, UnOp};
 
+use super::cfg::own_attributes;
 use super::condition::{is_compound, peel};
 use super::{Lowering, Position, Rest};
 
@@ -33,7 +34,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn values<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
-        exprs.into_iter().for_each(|expr| self.value(expr));
+        exprs.into_iter().for_each(|expr| self.element(own_attributes(expr), expr));
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr, position: Position) -> Rest {
@@ -104,7 +105,10 @@ impl Lowering<'_, '_> {
             }
             Expr::Index(e) => self.values([&*e.expr, &e.index]),
             Expr::Range(e) => self.values(e.start.as_deref().into_iter().chain(e.end.as_deref())),
-            Expr::Struct(e) => self.values(e.fields.iter().map(|field| &field.expr).chain(e.rest.as_deref())),
+            Expr::Struct(e) => {
+                e.fields.iter().for_each(|field| self.element(&field.attrs, &field.expr));
+                self.values(e.rest.as_deref());
+            }
             Expr::Repeat(e) => {
                 self.value(&e.expr);
                 self.at_compile_time(|lowering| lowering.value(&e.len));
@@ -169,10 +173,12 @@ impl Lowering<'_, '_> {
         );
         if assigns {
             // This is the order for primitive types.
-            self.values([&*binary.right, &binary.left]);
+            self.value(&binary.right);
+            self.value(&binary.left);
             self.write(&binary.left);
         } else {
-            self.values([&*binary.left, &binary.right]);
+            self.value(&binary.left);
+            self.value(&binary.right);
             self.sinks.probes(|probes, source| probes.binary(source, binary));
         }
     }

@@ -20,6 +20,7 @@ impl Lowering<'_, '_> {
         }
         let name = self.macro_name(call);
         let kind = MacroKind::of(&name, self.context.options);
+        self.sinks.variables(|variables, source| variables.call_macro(source, &name));
         self.macro_depth += 1;
         let rest = self.known_macro(call, &name, kind, position).unwrap_or_else(|| {
             self.opaque(call, name);
@@ -40,7 +41,7 @@ impl Lowering<'_, '_> {
     fn known_macro(&mut self, call: &Macro, name: &str, kind: MacroKind, position: Position) -> Option<Rest> {
         let mark = self.sinks.mark();
         match kind {
-            MacroKind::Data => self.context.directives.claim_all(self.context.source.call(call)),
+            MacroKind::Data => self.data(call),
             MacroKind::Standard => self.arguments(call)?,
             MacroKind::Foreign => return self.arguments(call).map(|()| self.foreign()),
             MacroKind::Asserts { always } => self.assertion(call, always)?,
@@ -121,6 +122,11 @@ impl Lowering<'_, '_> {
         Some(())
     }
 
+    fn data(&mut self, call: &Macro) {
+        self.context.directives.claim_all(self.context.source.call(call));
+        self.sinks.variables(|variables, source| variables.interpolate(source, call.tokens.clone()));
+    }
+
     fn log(&mut self, call: &Macro) {
         match call.parse_body_with(parse::log_fields) {
             Ok(fields) => drop(self.rare_values(&fields)),
@@ -167,11 +173,13 @@ impl Lowering<'_, '_> {
             }
             None => self.argument_values(&arguments),
         }
-        let test = self
-            .may_leave(TestKind::Check, SlotId::EXIT, mark, |source| {
-                TestSource::check(source, source.call(call), name)
-            })
-            .provisional();
+        let test = self.may_leave(TestKind::Check, SlotId::EXIT, mark, |source| {
+            TestSource::check(source, source.call(call), name)
+        });
+        if let Some(condition) = first.filter(|_| kind == MacroKind::Ensures) {
+            self.sinks.lone_condition(condition, test);
+        }
+        let test = test.provisional();
         self.sinks.site(|source| match first.map(|first| source.expr(first)) {
             Some(operand) if kind == MacroKind::Unwraps => {
                 Site::Try { test, operand, polled: name == "ready" }

@@ -111,7 +111,10 @@ impl Lowering<'_, '_> {
 
     /// Sets aside an item that may hold functions, for the outline.
     fn item(&mut self, item: &Item) {
-        if !matches!(item, Item::Use(_) | Item::Struct(_) | Item::Enum(_) | Item::Type(_)) {
+        if let Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) = item {
+            self.sinks.variables(|variables, _| variables.define_macro(name, &mac.tokens));
+        }
+        if !matches!(item, Item::Use(_)) {
             self.context.found.items.push((self.context.source.flat(item), Rc::clone(&self.scope)));
         }
     }

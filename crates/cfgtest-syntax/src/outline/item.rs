@@ -19,9 +19,8 @@ impl Outliner<'_> {
             "mod" => self.module(&item, at),
             "trait" => self.trait_definition(&item, at),
             "const" | "static" => self.constant(&item, at),
-            "struct" | "enum" | "union" | "macro" => {
-                self.name(at).and_then(|name| self.header_end(&item, name)).map(|end| self.tokens.after(end))
-            }
+            "struct" | "enum" | "union" => self.data_type(&item, at),
+            "macro" => self.header_end(&item, at).map(|end| self.tokens.after(end)),
             "use" | "type" | "crate" => self.semicolon(&item, at).map(|end| end + 1),
             // The functions of an `extern` block have no bodies.
             "{" if self.is_extern_block(at) => Ok(self.nested(at, item.scope.unnamed())),
@@ -86,6 +85,23 @@ impl Outliner<'_> {
             }
         }
         Ok(end + 1)
+    }
+
+    fn data_type(&mut self, item: &Item, keyword: usize) -> Step {
+        let tokens = self.tokens;
+        let name = self.name(keyword)?;
+        let end = tokens.after(self.header_end(item, name)?);
+        // A discriminant or an array's length may be a block that declares a function.
+        let mut at = name;
+        while at < end {
+            let is_value = tokens.kind(at) == Kind::Brace
+                && matches!(tokens.kind(at - 1), Kind::Equals | Kind::Semicolon | Kind::Less);
+            if is_value && tokens.holds_fn(tokens.inside(at)) {
+                self.add_code(item, name, at..tokens.after(at), None);
+            }
+            at = if is_value { tokens.after(at) } else { at + 1 };
+        }
+        Ok(end)
     }
 
     fn add_code(

@@ -85,6 +85,8 @@ fn a_read_counts_where_its_value_is_consumed() {
 
 #[test]
 fn macros_use_what_they_name() {
+    check("fn f(a: A, b: B, s: S) { quote_spanned!(s => b #(#a)*) }", &["0: =a =b =s 1: s a"]);
+    check("fn f(a: A) { macro_rules! m { () => { a } } m!() }", &["0: =a 1: a"]);
     check("fn f(a: A, b: B, w: W) { println!(\"{a:0w$} {{b}} {b}\", b = 1); }", &["0: =a =b =w 1: a w"]);
     check(
         "fn f(a: A, b: B) { assert!(a && b); odd!(@ (x.a) 0..b \"{a}\"); matches!(1, _ if b) }",

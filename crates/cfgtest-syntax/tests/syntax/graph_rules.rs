@@ -193,6 +193,8 @@ fn cfg_twins_are_both_alive() {
     check("#[cfg(a)] #[cfg(b)] { c?; } d()", "1 cfg(all(a, b))>2,3 | 2 c?>3,x | 3 d()>x");
     check_tests("#[cfg(a)] b(); #[cfg(a)] let c = d;", 0);
     check_tests("#[cfg(a)] b = c?;", 2);
+    check_tests("S { #[cfg(a)] f: 1, #[cfg(not(a))] f: todo!(), g: b? }", 2);
+    check_tests("g([#[cfg(a)] todo!(), #[cfg(a)] 1]); if b {}", 2);
     check_tests("match v { #[cfg(a)] _ => b(), #[cfg(not(a))] _ => c() }", 1);
     let chain = "1 cfg(a)>2,3 | 2 b()>x | 3 cfg(c)>4,5 | 4 d()>x | 5 e()>x";
     check("cfg_if! { if #[cfg(a)] { b() } else if #[cfg(c)] { d() } else { e() } }", chain);

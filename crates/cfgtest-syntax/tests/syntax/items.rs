@@ -72,6 +72,7 @@ fn bodies_inside_bodies_are_functions() {
 
 #[test]
 fn constants_may_hold_functions() {
+    check("enum E { A = { const fn a() {} 1 } } struct S([u8; { const fn b() {} 1 }]);", &["E::a", "S::b"]);
     check(
         "static mut A: Lazy<u8>= Lazy::new(|| 1); const _: () = { fn f() {} };",
         &["A::{closure#0}", "_::f"],

@@ -87,6 +87,13 @@ fn a_node_knows_its_line_and_its_spans() {
 }
 
 #[test]
+fn what_ensure_tests_is_a_decision() {
+    let want =
+        Condition { test: Some(NodeId(1)), on_true: Next::Outcome(true), on_false: Next::Outcome(false) };
+    assert_eq!(details(&function("ensure!(a > 1, \"small\"); b()")).decisions[0].conditions, [want]);
+}
+
+#[test]
 fn a_decision_knows_how_it_is_evaluated() {
     let function = function("!(a || b) && g(c && d)");
     let details = details(&function);

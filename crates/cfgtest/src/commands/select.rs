@@ -51,8 +51,15 @@ impl Selection {
 
 /// Whether `name` is a tail of `path`, which the modules that `file` stands for may precede.
 fn names(name: &str, file: &str, path: &str) -> bool {
-    let mut wanted = segments(name).into_iter().rev();
-    let own = segments(path).into_iter().rev().zip(wanted.by_ref()).all(|(have, want)| is_named(have, want));
+    let mut wanted = segments(name).into_iter().rev().peekable();
+    let own = segments(path).into_iter().rev().all(|have| {
+        let Some(want) = wanted.next() else { return true };
+        let Some(side) = named_side(have, want) else { return false };
+        // The `fmt` of `fmt::Display` may be given, or left out.
+        let modules = side.split('<').next().unwrap_or(side).rsplit("::").skip(1);
+        modules.take_while(|&module| wanted.next_if_eq(&bare(module)).is_some()).for_each(drop);
+        true
+    });
     let folders =
         file.trim_end_matches(".rs").rsplit('/').filter(|part| !matches!(*part, "mod" | "lib" | "main"));
     let mut modules = folders.map(|part| if part == "src" { "crate" } else { part });
@@ -78,10 +85,14 @@ fn segments(path: &str) -> Vec<&str> {
 }
 
 /// `<Lexer<'a> as Iterator>` answers to itself, to `Lexer` and to `Iterator`.
-fn is_named(segment: &str, wanted: &str) -> bool {
+fn named_side<'a>(segment: &'a str, wanted: &str) -> Option<&'a str> {
     let wanted_bare = wanted.trim_start_matches("r#");
     let sides = segment.strip_prefix('<').and_then(|inner| inner.strip_suffix('>')).unwrap_or(segment);
-    segment == wanted || sides.split(" as ").any(|side| side == wanted || bare(side) == wanted_bare)
+    [segment]
+        .into_iter()
+        .filter(|&whole| whole == wanted)
+        .chain(sides.split(" as "))
+        .find(|&side| side == wanted || bare(side) == wanted_bare)
 }
 
 /// `&'a mut io::Cursor<T>` is `Cursor`.
@@ -125,6 +136,7 @@ mod tests {
             "next",
             "Lexer::next",
             "Iterator::next",
+            "scan::iter::Iterator::next",
             "scan::Lexer::next",
             "crate::lex::scan::Lexer::next",
             path,

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use cfgtest_graph::{Condition, Decision, Next};
 
-use super::wording::{PHRASE_WIDTH, TEXT_WIDTH};
 use crate::lower::Source;
 use crate::lower::builder::{Sides, SlotId};
 use crate::lower::layout::SlotMap;
 use crate::{DecisionSource, Span};
+
+/// Conditions are told apart by their text, so only absurdly long ones are shortened.
+const WIDTH: usize = 1000;
 
 pub struct Recorded {
     pub span: Span,
@@ -54,11 +56,11 @@ impl Recorded {
         DecisionSource {
             span: self.span,
             line: source.line(self.span.start),
-            text: source.tokens.excerpt(self.span, TEXT_WIDTH),
+            text: source.tokens.excerpt(self.span, WIDTH),
             conditions: self
                 .operands
                 .iter()
-                .map(|operand| source.tokens.excerpt(operand.span, PHRASE_WIDTH))
+                .map(|operand| source.tokens.excerpt(operand.span, WIDTH))
                 .collect(),
         }
     }

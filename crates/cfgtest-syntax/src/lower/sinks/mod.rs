@@ -160,6 +160,15 @@ impl<'a> Sinks<'a> {
         });
     }
 
+    /// Notes a decision of one condition, which a macro tests.
+    pub fn lone_condition(&mut self, condition: &Expr, test: SlotId) {
+        // Only the difference between the two sides matters.
+        let sides = Sides { yes: test, no: SlotId::EXIT };
+        let span = self.words(|_, source| source.expr(condition));
+        let operand = span.map(|span| Operand { start: test, slot: test, is_tested: true, sides, span });
+        self.decision(condition, sides, operand.into_iter().collect());
+    }
+
     pub fn unreachable(&mut self, span: impl FnOnce(Source) -> Span) {
         self.words(|words, source| words.unreachable.push(span(source)));
     }

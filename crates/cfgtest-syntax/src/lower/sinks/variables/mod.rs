@@ -2,19 +2,20 @@
 //!
 //! An access is pending until the statement or the test that holds it is placed, and then belongs to that node.
 
+mod in_macros;
+
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use cfgtest_graph::{Access, AccessKind, VariableId};
-use proc_macro2::{Span as TokenSpan, TokenStream, TokenTree};
+use proc_macro2::{Span as TokenSpan, TokenStream};
 use syn::ext::IdentExt;
-use syn::{Expr, ExprLit, FnArg, Ident, Lit, Local, Pat};
+use syn::{Expr, FnArg, Ident, Local, Pat};
 
 use crate::Variable;
 use crate::lower::Source;
 use crate::lower::builder::SlotId;
 use crate::lower::layout::SlotMap;
-use crate::lower::macro_arguments::Argument;
 use crate::lower::pattern::{is_binding, walk};
 use crate::lower::source::is_cfg;
 
@@ -33,6 +34,8 @@ pub struct Variables {
     outer_accesses: Vec<(String, AccessKind, u32)>,
     /// Declared with no value, and not named since.
     unset: HashSet<VariableId>,
+    /// The tokens of each `macro_rules!` so far, which can name the variables around it.
+    macros: HashMap<String, TokenStream>,
     at_entry: Vec<Access>,
     pending: Vec<Access>,
     settled: Vec<Access>,
@@ -201,51 +204,16 @@ impl Variables {
 
     pub fn lend(&mut self, closure: &mut Self) {
         closure.visible = mem::take(&mut self.visible);
+        closure.macros = mem::take(&mut self.macros);
         closure.depth = self.depth + 1;
     }
 
     pub fn take_back(&mut self, closure: &mut Self) {
         closure.end_scope(0);
         self.visible = mem::take(&mut closure.visible);
+        self.macros = mem::take(&mut closure.macros);
         for (name, kind, line) in closure.outer_accesses.drain(..) {
             self.access_name(&name, kind, || line);
-        }
-    }
-
-    /// Notes the uses in the format strings among a macro's arguments.
-    pub fn format_strings(&mut self, source: Source, arguments: &[Argument]) {
-        let named: Vec<&Ident> = arguments.iter().filter_map(|argument| argument.name.as_ref()).collect();
-        for argument in arguments {
-            if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = &argument.value {
-                for name in placeholders(&text.value())
-                    .into_iter()
-                    .filter(|&name| !named.iter().any(|&given| given == name))
-                {
-                    self.access_name(name, AccessKind::Use, || line_of(source, text.span()));
-                }
-            }
-        }
-    }
-
-    pub fn mention(&mut self, source: Source, tokens: TokenStream) {
-        let mut is_field = false;
-        for token in tokens {
-            match &token {
-                TokenTree::Group(group) => self.mention(source, group.stream()),
-                TokenTree::Ident(name) if !is_field => {
-                    self.access_name(&name.unraw().to_string(), AccessKind::Use, || {
-                        line_of(source, name.span())
-                    })
-                }
-                TokenTree::Literal(literal) => {
-                    for name in placeholders(&literal.to_string()) {
-                        self.access_name(name, AccessKind::Use, || line_of(source, literal.span()));
-                    }
-                }
-                _ => {}
-            }
-            // The second dot of a range is followed by a value.
-            is_field = !is_field && matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '.');
         }
     }
 
@@ -277,21 +245,4 @@ fn only_name(pattern: &Pat) -> Option<&Ident> {
 
 fn name_of(expr: &Expr) -> Option<&Ident> {
     if let Expr::Path(syn::ExprPath { qself: None, path, .. }) = expr { path.get_ident() } else { None }
-}
-
-/// The names in `{name}` and `{:width$}`.
-fn placeholders(format: &str) -> Vec<&str> {
-    let is_name = |c: char| c.is_alphanumeric() || c == '_';
-    let specs =
-        format.split("{{").flat_map(|part| part.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
-    let mut names = Vec::new();
-    for (spec, _) in specs {
-        let (name, options) = spec.split_once(':').unwrap_or((spec, ""));
-        let counts = options
-            .split_inclusive('$')
-            .filter_map(|part| part.strip_suffix('$')?.rsplit(|c| !is_name(c)).next());
-        names.push(name.trim_end());
-        names.extend(counts.map(|count| count.trim_start_matches('0')));
-    }
-    names
 }
