@@ -47,11 +47,14 @@ impl Callable {
              use self::__h::{{Box, Err, None, Ok, Option, Some, String, Vec}}; {items} \
              fn __call(__v: &'static __cfgtest::Value, __trial: &mut __h::Trial) -> Option<()> {{ \
                  {locals} __trial.begin(); \
-                 {{ let __result = {path}({arguments}); if !__trial.end() {{ return Some(()); }} __trial.seen.push({result}); }} \
+                 {{ let __result{unit} = {path}({arguments}){collecting}; if !__trial.end() {{ return Some(()); }} __trial.seen.push({result}); }} \
                  {looks} Some(()) }} \
              #[test] fn __serve() {{ __cfgtest::serve(__call) }} }}",
             cfgs = cfgs.join(", "),
+            // A call that never returns has no type of its own.
+            unit = if self.signature.output == Ty::Tuple(Vec::new()) { ": ()" } else { "" },
             path = self.path,
+            collecting = self.collecting(),
             arguments = arguments.join(", "),
         )
     }

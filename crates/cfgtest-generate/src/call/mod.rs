@@ -23,7 +23,10 @@ pub struct Callable {
 
 impl Callable {
     /// The error says what keeps the function from being called.
-    pub fn new(index: &Index, signature: Signature) -> Result<Self, String> {
+    pub fn new(index: &Index, mut signature: Signature) -> Result<Self, String> {
+        if let Some(item) = &signature.yields {
+            signature.output = Ty::Vec(Box::new(item.clone()));
+        }
         let types = Types::new(index, &signature);
         let obstacle = signature.parameters.iter().find_map(|parameter| obstacle(&types, parameter));
         let refusal = match signature.qualifier {
@@ -67,13 +70,19 @@ impl Callable {
             .as_ref()
             .filter(|_| is_parser)
             .and_then(|owner| self.types.written(owner, "'_"));
-        match (arguments, parsed) {
+        let call = match (arguments, parsed) {
             ([text], Some(ty)) if !text.starts_with('&') => format!("{text}.parse::<{ty}>()"),
             ([receiver, rest @ ..], _) if self.is_method() => {
                 format!("{receiver}.{}({})", self.signature.name, rest.join(", "))
             }
             _ => format!("{}({})", self.path, arguments.join(", ")),
-        }
+        };
+        call + self.collecting()
+    }
+
+    /// What turns a result that is an iterator into a list. It may have no end.
+    fn collecting(&self) -> &'static str {
+        if self.signature.yields.is_some() { ".take(50).collect::<Vec<_>>()" } else { "" }
     }
 
     /// The call with `input`, as one expression.

@@ -1,5 +1,6 @@
 //! The test program that does the searching: a crate with probes and harnesses in it.
 
+mod cargo;
 mod comparisons;
 mod literals;
 mod locate;
@@ -9,7 +10,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use cfgtest_cover::build::{Builder, Built, CargoArgs, CompileError, Replacement};
+pub use cargo::cargo_args;
+use cfgtest_cover::build::{Builder, Built, CompileError, Replacement};
 use cfgtest_cover::probe::{Decoded, Edits, Plan, Spliced, Style};
 use cfgtest_project::index::Index;
 use cfgtest_search::{Call, Comparison, Layout, Literal};
@@ -19,11 +21,6 @@ pub use locate::{Crate, Job};
 use sources::Sources;
 
 use crate::{Error, Options, Target};
-
-/// Cargo's arguments that bear on how a crate is compiled, rather than on which tests run.
-const KEPT_FLAGS: [&str; 5] =
-    ["--all-features", "--no-default-features", "--offline", "--locked", "--frozen"];
-const KEPT_OPTIONS: [&str; 4] = ["--features", "-F", "--config", "--target"];
 
 pub struct Program {
     pub executable: PathBuf,
@@ -257,25 +254,4 @@ fn dictionary(sources: &Sources, index: &Index, functions: &[usize]) -> Vec<Lite
         dictionary.extend(written.chain(constants).flat_map(|source| Literals(index).dictionary(source)));
     }
     dictionary
-}
-
-/// The arguments with which cargo builds the tests of `unit`.
-pub fn cargo_args(unit: &Crate, given: &CargoArgs, optimised: bool) -> CargoArgs {
-    let mut args = unit.selector.clone();
-    args.extend(["--manifest-path".into(), unit.manifest.to_string_lossy().into_owned()]);
-    // Cargo keeps overflow checks and debug assertions as the tests have them.
-    for setting in [if optimised { "opt-level=2" } else { "opt-level=0" }, "debug=false"] {
-        args.extend(["--config".into(), format!("profile.test.package.\"{}\".{setting}", unit.package)]);
-    }
-    let mut given = given.args.iter().take_while(|arg| *arg != "--");
-    while let Some(arg) = given.next() {
-        if KEPT_OPTIONS.contains(&arg.as_str()) {
-            args.extend([arg].into_iter().chain(given.next()).cloned());
-        } else if KEPT_FLAGS.contains(&arg.as_str())
-            || arg.split_once('=').is_some_and(|(name, _)| KEPT_OPTIONS.contains(&name))
-        {
-            args.push(arg.clone());
-        }
-    }
-    CargoArgs { nextest: false, args }
 }

@@ -26,6 +26,8 @@ pub type Weight = (usize, f64);
 pub fn weight(shapes: &Shapes, shape: ShapeId, value: &Value) -> Weight {
     let own = match (value, &shapes.0[shape]) {
         (_, Shape::Char) => (1, oddness(value.char())),
+        // A number that its type cannot hold is never the simpler one.
+        (Value::Int(number), Shape::Int(width)) if width.wrap(*number) != *number => (1 << 30, 0.0),
         (Value::Int(number), Shape::Int(width)) if !width.signed => (1, magnitude(*number as u128 as f64)),
         (Value::Int(number), _) => (1, magnitude(*number as f64)),
         (Value::Float(number), _) if !number.is_finite() => (1, 1e4),
@@ -345,4 +347,42 @@ fn descend(room: u128, mut take: impl FnMut(u128) -> bool) {
 
 fn shape_at(shapes: &Shapes, input: &Value, place: &[usize]) -> ShapeId {
     (0..place.len()).fold(0, |shape, depth| shapes.child(shape, input.at(&place[..depth]), place[depth]))
+}
+
+#[cfg(test)]
+mod tests {
+    use cfgtest_search::Width;
+
+    use super::*;
+
+    fn shrunk(shape: Shape, parts: Vec<Value>, holds: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+        let shapes = Shapes(vec![Shape::Choice(vec![vec![1; parts.len()]]), shape]);
+        shrink(&shapes, Value::Variant(0, parts), 2_000, &mut |input| Some(holds(input.children())))
+            .children()
+            .to_vec()
+    }
+
+    fn ints(numbers: &[i128]) -> Vec<Value> {
+        numbers.iter().map(|&number| Value::Int(number)).collect()
+    }
+
+    #[test]
+    fn numbers_end_just_past_their_limits_and_within_their_types() {
+        let small = Shape::Int(Width { bits: 8, signed: true });
+        assert_eq!(shrunk(small, ints(&[-128]), |it| (it[0].int() as i8) < -100), ints(&[-101]));
+        let large = Shape::Int(Width { bits: 64, signed: false });
+        let are_equal = |it: &[Value]| it[0].int() >= 1000 && it[0] == it[1] && it[1] == it[2];
+        assert_eq!(shrunk(large, ints(&[987_654_321; 3]), are_equal), ints(&[1000; 3]));
+    }
+
+    #[test]
+    fn a_number_in_a_string_is_shrunk_as_a_number() {
+        let is_over = |it: &[Value]| {
+            it[0].text().split_once('=').is_some_and(|(_, n)| n.parse().is_ok_and(|n: u32| n > 4096))
+        };
+        assert_eq!(
+            shrunk(Shape::Text, vec![Value::Text("é?=8675309".into())], is_over),
+            [Value::Text("=4097".into())]
+        );
+    }
 }

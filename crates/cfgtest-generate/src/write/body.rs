@@ -16,6 +16,14 @@ const RESULT: &str = "result";
 pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<String>> {
     let (result, changed) = seen.split_first()?;
     let (types, output) = (&callable.types, &callable.signature.output);
+    // What an argument borrows inside itself lives only to the end of the statement.
+    let borrows_inside = |(parameter, value): (&Parameter, &Value)| {
+        let text = types.expression(&parameter.ty, value, Position::Argument);
+        text.trim_start_matches('&').contains('&') || text.contains(".as_str()")
+    };
+    if changed.is_empty() && callable.arguments(input).any(borrows_inside) {
+        return Some(assertions(types, &callable.spell(input), output, result)).filter(|all| !all.is_empty());
+    }
     let on_result = assertions(types, RESULT, output, result);
     // A result that gets a variable may borrow from the arguments, which must then outlive the statement.
     let is_formatted = on_result.iter().any(|line| line.contains("format!"));

@@ -11,11 +11,12 @@ const NAME: &str = "generated_tests";
 const PREAMBLE: &str = "// These tests were found by `cfgtest generate`. They record what the code does at present,\n\
                         // which need not be what it should do: read each expected value before you rely on it.\n";
 /// What a `no_std` crate's tests must import, each with the text that shows that they need it.
-const IMPORTS: [(&str, &str); 6] = [
+const IMPORTS: [(&str, &str); 7] = [
     ("Box::", "std::boxed::Box"),
     ("String::", "std::string::String"),
     (".to_string()", "std::string::ToString"),
     (".to_owned()", "std::borrow::ToOwned"),
+    ("Vec<", "std::vec::Vec"),
     ("format!", "std::format"),
     ("vec!", "std::vec"),
 ];
@@ -76,7 +77,8 @@ impl Destination {
 
     /// A whole module with these tests.
     pub(crate) fn module(&self, tests: &[&str]) -> String {
-        self.formatted(&self.raw_module(tests), 0)
+        // Reports show a tab as an escape, which could not be pasted. Tabs within literals are escapes already.
+        self.formatted(&self.raw_module(tests), 0).replace('\t', "    ")
     }
 
     fn raw_module(&self, tests: &[&str]) -> String {

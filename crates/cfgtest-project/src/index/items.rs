@@ -135,6 +135,10 @@ impl Index {
                 ReturnType::Default => Ty::Tuple(Vec::new()),
                 ReturnType::Type(_, ty) => context.ty(ty),
             },
+            yields: match &signature.output {
+                ReturnType::Default => None,
+                ReturnType::Type(_, ty) => context.item(ty),
+            },
             qualifier: qualifiers.into_iter().find_map(|(holds, qualifier)| holds.then_some(qualifier)),
             owner,
         }

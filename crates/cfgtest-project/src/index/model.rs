@@ -38,7 +38,7 @@ pub enum Ty {
     Vec(Box<Ty>),
     /// `[T; N]`.
     Array(Box<Ty>, usize),
-    /// A tuple, or `()`.
+    /// A tuple, `()` or `!`.
     Tuple(Vec<Ty>),
     /// `Option<T>`.
     Option(Box<Ty>),
@@ -69,6 +69,8 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     /// Its result.
     pub output: Ty,
+    /// If it gives an `impl Iterator`, the type of the items.
+    pub yields: Option<Ty>,
     /// What makes it more than a plain function.
     pub qualifier: Option<Qualifier>,
 }

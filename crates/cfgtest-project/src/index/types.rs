@@ -2,7 +2,10 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{BinOp, Expr, GenericArgument, Generics, ImplItem, ItemImpl, Lit, PathArguments, Type, TypePath};
+use syn::{
+    BinOp, Expr, GenericArgument, Generics, ImplItem, ItemImpl, Lit, PathArguments, Type, TypeParamBound,
+    TypePath,
+};
 
 use super::names::{Target, segments};
 use super::{Index, ModuleId, Ty};
@@ -43,6 +46,7 @@ impl<'a> Context<'a> {
         let known = match ty {
             _ if self.depth > DEEPEST => None,
             Type::Paren(paren) => Some(self.ty(&paren.elem)),
+            Type::Never(_) => Some(Ty::Tuple(Vec::new())),
             Type::Slice(slice) => Some(Ty::Slice(inner(&slice.elem))),
             Type::Tuple(tuple) => Some(Ty::Tuple(tuple.elems.iter().map(|ty| self.ty(ty)).collect())),
             Type::Array(array) => self.length(&array.len).map(|length| Ty::Array(inner(&array.elem), length)),
@@ -65,6 +69,21 @@ impl<'a> Context<'a> {
             }
             ty => ty,
         }
+    }
+
+    /// The `T` of an `impl Iterator<Item = T>`.
+    pub fn item(&self, ty: &Type) -> Option<Ty> {
+        let Type::ImplTrait(bounded) = ty else { return None };
+        let traits = bounded.bounds.iter().filter_map(|bound| match bound {
+            TypeParamBound::Trait(bound) => bound.path.segments.last(),
+            _ => None,
+        });
+        let iterator = traits.into_iter().find(|name| {
+            ["Iterator", "DoubleEndedIterator", "ExactSizeIterator"].iter().any(|it| name.ident == it)
+        })?;
+        let PathArguments::AngleBracketed(list) = &iterator.arguments else { return None };
+        let GenericArgument::AssocType(item) = list.args.first()? else { return None };
+        Some(self.ty(&item.ty))
     }
 
     fn named(&self, TypePath { qself, path, .. }: &TypePath) -> Option<Ty> {
