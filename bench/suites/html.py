@@ -18,4 +18,5 @@ def run(bench: Bench) -> None:
     call("npm", "install", "--no-audit", "--no-fund", "--loglevel=error", cwd=browser)
     times = json.loads(subprocess.check_output(["node", browser / "time-opening.js", page, str(bench.rounds)]))
     bench.target("tokio as HTML: from opening until the overview is drawn", times["overview"], "s", most=1)
+    bench.target("tokio as HTML: from opening until any function can be opened", times["loaded"], "s", most=1)
     bench.show_times("tokio as HTML", {"filtering": times["filter"], "opening the most complex function": times["function"]})

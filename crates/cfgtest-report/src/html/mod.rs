@@ -67,6 +67,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // The script sorts them. It takes them in the report's own order, which is that of their addresses.
     entries.sort_unstable_by_key(|&entry| std::ptr::from_ref(entry));
     out.write_all(data(&Index::of(report, &entries))?.as_bytes())?;
+    // It runs at once, so the overview is there while the browser still reads the functions.
+    writeln!(out, "<script type=\"module\" async>\n{}</script>", SCRIPTS.join("\n"))?;
     for batch in entries.chunks(BATCH) {
         let groups = batch
             .par_chunks(GROUP)
@@ -74,7 +76,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             .map(|group| data(&group.par_iter().map(|entry| Detail::of(report, entry)).collect::<Vec<_>>()));
         out.write_all(groups.collect::<io::Result<String>>()?.as_bytes())?;
     }
-    writeln!(out, "<script type=\"module\">\n{}</script>\n</body>\n</html>", SCRIPTS.join("\n"))
+    writeln!(out, "</body>\n</html>")
 }
 
 /// An element that holds `value`. With no `<` inside, no text of the user's can end it or start a comment.

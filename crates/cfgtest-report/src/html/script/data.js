@@ -1,8 +1,8 @@
 // The report, read from the JSON in the page. index.rs, detail.rs and listing.rs write it.
 
-const [indexElement, ...groupElements] = document.querySelectorAll('script[type="application/json"]');
-const parsedGroups = new Map();
-const report = readIndex(JSON.parse(indexElement.textContent));
+const DOCUMENTS = 'script[type="application/json"]';
+const parsedGroups = [];
+const report = readIndex(JSON.parse(document.querySelector(DOCUMENTS).textContent));
 
 function readIndex(index) {
   let id = 0;
@@ -17,11 +17,18 @@ function readIndex(index) {
   return { ...index, functions };
 }
 
+/** The functions come last in the file. If it is still being read, this puts off `action` until it has been. */
+function waitsForFunctions(action) {
+  const waits = document.readyState === "loading";
+  if (waits) addEventListener("DOMContentLoaded", action);
+  return waits;
+}
+
 /** The graph, source and requirements of `fn`, or null if the report has only its numbers. */
 function detailOf(fn) {
   const group = Math.floor(fn.id / report.group);
-  if (!parsedGroups.has(group)) parsedGroups.set(group, JSON.parse(groupElements[group].textContent));
-  const raw = parsedGroups.get(group)[fn.id % report.group];
+  parsedGroups[group] ??= JSON.parse(document.querySelectorAll(DOCUMENTS)[1 + group].textContent);
+  const raw = parsedGroups[group][fn.id % report.group];
   if (!raw) return null;
   const nodes = raw.nodes.map(readNode);
   const edges = raw.edges.map((edge) => readEdge(edge, nodes, raw.phrases));

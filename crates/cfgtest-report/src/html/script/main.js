@@ -31,6 +31,7 @@ function route() {
   const wanted = currentAddress();
   const only = report.functions.length === 1 && !wanted.list ? report.functions[0] : undefined;
   const fn = wanted.fn ? functionAt(wanted) : only;
+  if (fn && waitsForFunctions(route)) return;
   const lost = wanted.fn && !fn;
   if (!view || view.fn !== fn) mount(fn ? viewOf(fn) : (overview ??= new Overview()));
   view.show(lost ? { filter: wanted.fn } : wanted);
@@ -96,7 +97,7 @@ function helpDialog() {
 function pressed(event) {
   const { key, target } = event;
   const altGraph = event.getModifierState("AltGraph");
-  if (help.open || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph) || target.type === "search") return;
+  if (!view || help.open || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph) || target.type === "search") return;
   // Arrows scroll the graph and the source once the reader has tabbed to them.
   if (key in ARROWS && tabbedTo === target && target.matches(".viewport, .source")) return;
   const keys = { n: () => goToGap(1), p: () => goToGap(-1), "?": () => help.showModal(), "/": goToFilter, ...view.keys };
@@ -113,7 +114,7 @@ function goToFilter() {
 
 /** Goes to the next missed requirement of the open criterion: in this function, then in those after it by risk. */
 function goToGap(by) {
-  if (!report.measured && !report.given) return;
+  if ((!report.measured && !report.given) || waitsForFunctions(() => goToGap(by))) return;
   const here = view.nextGap?.(by);
   if (here) return view.show({ criterion: view.criterion, show: here.label });
   const order = by > 0 ? riskiestFirst() : riskiestFirst().reverse();

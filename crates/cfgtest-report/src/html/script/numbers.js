@@ -14,15 +14,21 @@ function magnitude(count) {
   return digits.length + Number(`0.${digits.slice(0, 15)}`);
 }
 
+/** With commas. `toLocaleString` would make a long table slow to draw. */
+function grouped(digits) {
+  const lead = digits.length % 3 || 3;
+  return digits.slice(0, lead) + digits.slice(lead).replace(/\d{3}/g, ",$&");
+}
+
 function fullCount(count) {
-  return (isBound(count) ? "at least " : "") + BigInt(digitsOf(count)).toLocaleString("en");
+  return (isBound(count) ? "at least " : "") + grouped(digitsOf(count));
 }
 
 /** At most about 11 characters. The whole number is in the tooltip. */
 function shortCount(count) {
   const digits = digitsOf(count);
   const bound = isBound(count) ? "≥ " : "";
-  if (digits.length <= 9) return bound + Number(digits).toLocaleString("en");
+  if (digits.length <= 9) return bound + grouped(digits);
   const rounded = `${bound || "≈ "}${digits[0]}.${digits[1]}×10`;
   return html("span", { title: fullCount(count) }, rounded, html("sup", {}, String(digits.length - 1)));
 }

@@ -117,7 +117,13 @@ function abridged(names, whole, most, separator) {
 
 function told(phrases, lead) {
   const then = () => html("span.then", {}, ", then ");
-  return html("span.words", {}, lead, phrases.map((phrase, at) => [(at > 0 || lead) && then(), token(phrase)]));
+  return html("span.words", {}, lead, phrases.map((phrase, at) => [(at > 0 || lead) && then(), unquoted(phrase)]));
+}
+
+/** Type sets a statement apart here, as backticks do in a terminal. */
+function unquoted(phrase) {
+  const [, code, rest] = /^`(.*)`( [^`]*)$/.exec(phrase) ?? [];
+  return code ? [token(code), html("span.then", {}, rest)] : token(phrase);
 }
 
 /** Long paths often start alike, so a row skips what the one `above` has said, and shows where they part. */
