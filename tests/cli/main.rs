@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod cover;
+mod docs;
 mod generate;
 mod html;
 mod pictures;

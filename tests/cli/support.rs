@@ -6,6 +6,7 @@ use std::process::Output;
 
 use assert_cmd::Command;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 /// The path of a file or folder under `fixtures/`.
 pub fn fixture(name: &str) -> PathBuf {
@@ -28,6 +29,18 @@ impl Sandbox {
         let sandbox = Self(TempDir::new().unwrap());
         for (name, text) in files {
             sandbox.write(name, text);
+        }
+        sandbox
+    }
+
+    /// A folder that holds a copy of `fixtures/`.
+    pub fn with_fixtures() -> Self {
+        let sandbox = Self::with(&[]);
+        let entries =
+            WalkDir::new(fixture("")).into_iter().filter_entry(|entry| entry.file_name() != "target");
+        for file in entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
+            let name = file.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().to_str().unwrap();
+            sandbox.write(name, fs::read(&file).unwrap());
         }
         sandbox
     }

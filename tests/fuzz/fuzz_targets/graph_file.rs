@@ -11,10 +11,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     // Counting is exponential on dense graphs, which would only slow the search.
     if plain.graph.edges().len() <= 14 {
         let subject = Subject::new(&plain.graph);
-        for requirements in Criterion::ALL.iter().filter_map(|criterion| criterion.requirements(&subject).ok()) {
+        for requirements in
+            Criterion::ALL.iter().filter_map(|criterion| criterion.requirements(&subject).ok())
+        {
             let listed = requirements.list(20);
-            assert!(listed.len() == 20 || requirements.count() == (listed.len() as u64).into());
-            assert!(Plan::Fewest.test_paths(&subject, &listed).paths.len() <= Plan::Short.test_paths(&subject, &listed).paths.len());
+            assert!(listed.len() == 20 || requirements.count() == listed.len().into());
+            assert!(
+                Plan::Fewest.test_paths(&subject, &listed).paths.len()
+                    <= Plan::Short.test_paths(&subject, &listed).paths.len()
+            );
         }
     }
 });

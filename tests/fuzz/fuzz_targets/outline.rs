@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(function.graph.edges(), plain.graph.edges());
         assert!(Complexity::of_function(&function.graph, function.predicates()).agrees());
         let details = function.details.as_ref().unwrap();
-        assert!(details.nodes.iter().flat_map(|node| &node.spans).all(|span| text.get(span.range()).is_some()));
+        assert!(
+            details.nodes.iter().flat_map(|node| &node.spans).all(|span| text.get(span.range()).is_some())
+        );
         anomalies(&Subject { accesses: &details.accesses, ..Subject::new(&function.graph) });
         if let Ok(plan) = Plan::new(function, text, 1, false) {
             let probed = plan.edits().clone().apply(text).text;

@@ -15,11 +15,18 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert_eq!(again, run);
     run.merge(again).unwrap();
 
-    let file = SourceFile { path: "src/lib.rs".into(), name: "src/lib.rs".into(), text: SOURCE.into(), functions: Vec::new() };
+    let file = SourceFile {
+        path: "src/lib.rs".into(),
+        name: "src/lib.rs".into(),
+        text: SOURCE.into(),
+        functions: Vec::new(),
+    };
     for function in parse(SOURCE, &Options { wants: Wants::Probes, ..Options::default() }).functions {
         if let Ok(Ok(seen)) = run.take(&file, &function) {
             let judge = Judge::new(function.into(), seen, &Scope::default());
-            for criterion in [Criterion::Edge, Criterion::PrimePath, Criterion::Basis, Criterion::Mcdc, Criterion::AllUses] {
+            for criterion in
+                [Criterion::Edge, Criterion::PrimePath, Criterion::Basis, Criterion::Mcdc, Criterion::AllUses]
+            {
                 judge.tally(criterion);
             }
         }
