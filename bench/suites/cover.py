@@ -14,6 +14,7 @@ SMALL_CRATES = ["semver@1.0.28", "strsim@0.11.1"]
 
 def run(bench: Bench) -> None:
     heavy_tests(bench)
+    httparse(bench)
     many_paths(bench)
     for spec in SMALL_CRATES:
         end_to_end(bench, spec)
@@ -27,8 +28,11 @@ def heavy_tests(bench: Bench) -> None:
     mean = math.prod(ratios) ** (1 / len(ratios))
     bench.target("heavy tests: speed against instrument-coverage, geometric mean", mean, "x", least=2)
 
+
+def httparse(bench: Bench) -> None:
+    """One of its tests tries every character in a path, which takes most of a minute."""
     folder = without_benches(bench, "httparse@1.10.1")
-    race_programs(bench, "httparse's unit tests", test_programs(bench, folder, ["--lib"]), folder, [])
+    race_programs(bench, "httparse's unit tests", test_programs(bench, folder, ["--lib"]), folder, [], rounds=1)
 
 
 def test_programs(bench: Bench, folder: Path, args: list[str]) -> dict[str, Path]:
@@ -36,14 +40,14 @@ def test_programs(bench: Bench, folder: Path, args: list[str]) -> dict[str, Path
     cargo = ["cargo", "test", "--no-run", *args]
     Command(cargo, cwd=folder).seconds()
     Command([*cargo, "--target-dir=target/llvm"], cwd=folder, env={"RUSTFLAGS": "-Cinstrument-coverage"}).seconds()
-    bench.cfgtest("cover", "--", *args, cwd=folder).seconds()
+    bench.cfgtest("cover", "--", *args, "--", "--list", cwd=folder).seconds()
     name = folder.name.rsplit("@")[0].replace("-", "_")
     homes = {"plain": "target", "instrument-coverage": "target/llvm", "cfgtest": "target/cfgtest/cover"}
     return {way: next(path for path in (folder / home).glob(f"debug/deps/{name}-*") if not path.suffix) for way, home in homes.items()}
 
 
-def race_programs(bench: Bench, what: str, programs: dict[str, Path], folder: Path, args: list[str]) -> float:
-    times = bench.race({way: Command([program, *args], cwd=folder) for way, program in programs.items()})
+def race_programs(bench: Bench, what: str, programs: dict[str, Path], folder: Path, args: list[str], rounds: int | None = None) -> float:
+    times = bench.race({way: Command([program, *args], cwd=folder) for way, program in programs.items()}, rounds)
     bench.show_times(what, times)
     ratio = times["instrument-coverage"] / times["cfgtest"]
     bench.show(f"{what}: speed against instrument-coverage", f"{ratio:.2f} x")

@@ -22,6 +22,7 @@ mod decode;
 mod edits;
 mod frame;
 mod planner;
+mod proofs;
 
 use cfgtest_graph::{NodeId, Side};
 use cfgtest_runtime::Code;

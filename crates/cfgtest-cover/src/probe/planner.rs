@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::{Edits, Layer};
 use super::frame::{Frame, RECORDER};
+use super::proofs::{blocks_that_need_proof, landing_offset};
 use super::{Meaning, Plan, Probe, Style};
 use crate::build::{RUNTIME_CRATE, mark_statement};
 
@@ -41,7 +42,7 @@ struct Planner<'a> {
     frame: Frame<'a>,
     plan: Plan,
     marks: String,
-    /// Where each site is shown to have fired, in order.
+    /// An offset within each site that shows a test, sorted.
     site_offsets: Vec<u32>,
     /// The outermost guard that was met last.
     guard: Span,
@@ -122,7 +123,7 @@ impl<'a> Planner<'a> {
             }
             &Site::Diverge { block, call } => self.diverge(block, call),
             &Site::Foreign { node, landing } => self.foreign(node, landing),
-            &Site::Quoted { condition } => self.quoted(condition),
+            &Site::Quoted { condition } => self.quote(condition, "assertion failed: ", ""),
         }
     }
 
@@ -161,6 +162,9 @@ impl<'a> Planner<'a> {
     /// The exit shows the false side. Probing the condition itself would change the message that quotes it.
     fn check(&mut self, test: NodeId, call: Span, condition: Option<Span>) {
         let waits = self.frame.may_cancel() && self.text[call.range()].contains("await");
+        if let Some(condition) = condition.filter(|&condition| self.is_quoting_ensure(call, condition)) {
+            self.quote(condition, "Condition failed: `", "`");
+        }
         if let Some(condition) = condition.filter(|_| waits) {
             return self.operand(test, condition, "cond");
         }
@@ -238,8 +242,7 @@ impl<'a> Planner<'a> {
             return self.pass_through(Layer::Branch, argument, "pass", code);
         }
         // A probe before the call would fire before those in its arguments.
-        let first_inside = self.site_offsets.partition_point(|&at| at <= call.start);
-        let statement = if self.site_offsets.get(first_inside).is_some_and(|&at| at < call.end) {
+        let statement = if self.has_probes(Span { end: call.end - 1, ..call }) {
             format!("{RUNTIME_CRATE}::doomed(&mut {RECORDER})")
         } else {
             hit(self.add_alone(Meaning::Left(block), exit, call.end))
@@ -269,15 +272,30 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Gives an `assert!` the message that it would have made of its condition.
-    fn quoted(&mut self, condition: Span) {
-        let mut message = String::from("assertion failed:");
+    /// Gives a macro the message that it would have made by quoting `condition` without probes.
+    fn quote(&mut self, condition: Span, before: &str, after: &str) {
+        let mut quoted = String::new();
         for line in self.text[condition.range()].lines().map(str::trim) {
-            let is_joined = message.ends_with(['(', '[']) || line.starts_with(['.', ')', ']']);
-            message.extend([if is_joined { "" } else { " " }, line]);
+            let is_joined =
+                quoted.is_empty() || quoted.ends_with(['(', '[']) || line.starts_with(['.', ')', ']']);
+            quoted.extend([if is_joined { "" } else { " " }, line]);
         }
         // A lone `{}` would make the payload a `String`, and a lone literal treats braces by edition.
-        self.plan.edits.wrap_in(Layer::Function, condition, "", format!(", \"{{}}{{}}\", {message:?}, \"\""));
+        let message = format!(", \"{{}}{{}}\", {:?}, \"\"", [before, &quoted, after].concat());
+        self.plan.edits.wrap_in(Layer::Function, condition, "", message);
+    }
+
+    /// Whether `call` is the `ensure!` of anyhow or eyre, with no message, around probes or a closure that has some.
+    fn is_quoting_ensure(&self, call: Span, condition: Span) -> bool {
+        let rest = &self.text[condition.end as usize..call.end as usize];
+        rest.trim_start().trim_start_matches(',').trim_start().len() == 1
+            && (self.has_probes(condition) || self.text[condition.range()].contains('|'))
+            && ["anyhow", "eyre"].iter().any(|name| self.text.contains(name))
+    }
+
+    fn has_probes(&self, span: Span) -> bool {
+        let first_inside = self.site_offsets.partition_point(|&at| at <= span.start);
+        self.site_offsets.get(first_inside).is_some_and(|&at| at <= span.end)
     }
 
     /// A statement that fires the probe `code`.
@@ -360,35 +378,4 @@ fn function_argument(text: &str, call: Span) -> Option<Span> {
     let start = call.start + name.len() as u32 + 1;
     (!argument.is_empty() && !argument.contains("//"))
         .then(|| Span { start, end: start + argument.len() as u32 })
-}
-
-/// The blocks after whose foreign macros the next probe would fire even if one of them jumped, each with where
-/// the last of those macros comes back.
-fn blocks_that_need_proof(function: &Function, details: &Details) -> FxHashMap<NodeId, u32> {
-    let sites = &details.probes.sites;
-    let loop_tests: FxHashSet<NodeId> = (sites.iter())
-        .flat_map(|site| if let Site::LoopEnd { arrival, .. } = site { &arrival.into[..] } else { &[] })
-        .map(|&(test, _)| test)
-        .collect();
-    let is_crossed_unseen = |node: &NodeId| {
-        loop_tests.contains(node)
-            || matches!(
-                function.kinds[node.index()],
-                NodeKind::Block | NodeKind::Test(TestKind::Cfg | TestKind::Check)
-            )
-    };
-    let mut last = FxHashMap::default();
-    for site in sites {
-        if let Site::Foreign { node, landing } = *site
-            && function.graph.successors(node).iter().any(is_crossed_unseen)
-        {
-            last.insert(node, landing_offset(landing));
-        }
-    }
-    last
-}
-
-fn landing_offset(landing: Landing) -> u32 {
-    let (Landing::Statement(at) | Landing::Value(Span { end: at, .. })) = landing;
-    at
 }
