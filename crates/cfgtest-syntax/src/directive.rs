@@ -89,12 +89,15 @@ fn within(comments: &mut [Comment], span: Span) -> impl Iterator<Item = &mut Com
     comments[first..].iter_mut().take_while(move |comment| comment.span.start < span.end)
 }
 
-/// Reads a comment that starts with `cfgtest`. Prose about cfgtest says nothing.
+/// Reads a comment that may be a directive. Prose about cfgtest says nothing.
 fn interpret(comment: &str) -> Result<Option<Says>, String> {
-    let rest = comment.split_once("cfgtest").map_or("", |(_, rest)| rest).trim_start();
-    let Some(rest) = rest.strip_prefix(':').filter(|rest| !rest.starts_with(':')) else {
+    let words = comment.trim_start_matches(['/', '!']).trim_start();
+    let (tool, rest) = words.split_at(words.find(|c: char| !c.is_alphabetic()).unwrap_or(words.len()));
+    let is_exact = tool == "cfgtest" && !comment[2..].starts_with(['/', '!']);
+    let Some(rest) = rest.trim_start().strip_prefix(':').filter(|rest| is_exact && !rest.starts_with(':'))
+    else {
         let (word, _) = first_word(rest.trim_start_matches(['-', '_', ':', '=', ' ']));
-        return if WORDS.contains(&word) {
+        return if WORDS.contains(&word) && strsim::osa_distance(&tool.to_lowercase(), "cfgtest") <= 1 {
             Err(format!("a directive is written `// cfgtest: {word}`"))
         } else {
             Ok(None)

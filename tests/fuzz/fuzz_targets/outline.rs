@@ -1,7 +1,7 @@
 //! Any text gives functions or errors. The graphs are sound, probes can be planned, and nothing is lost quietly.
 #![no_main]
 
-use cfgtest_cover::probe::Plan;
+use cfgtest_cover::probe::{Plan, Style};
 use cfgtest_graph::{Complexity, Subject, anomalies};
 use cfgtest_syntax::{Options, Wants, parse};
 
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             details.nodes.iter().flat_map(|node| &node.spans).all(|span| text.get(span.range()).is_some())
         );
         anomalies(&Subject { accesses: &details.accesses, ..Subject::new(&function.graph) });
-        if let Ok(plan) = Plan::new(function, text, 1, false) {
+        if let Ok(plan) = Plan::new(function, text, 1, Style::default()) {
             let probed = plan.edits().clone().apply(text).text;
             assert_eq!(probed.lines().count(), text.lines().count());
         }

@@ -18,7 +18,7 @@ pub struct Tokens<'a> {
     pub text: &'a str,
     pub lines: Lines<'a>,
     list: Vec<Token>,
-    /// The `//` comments that start with `cfgtest`.
+    /// The `//` comments that start as `cfgtest` does, and so may be directives.
     pub remarks: Vec<Span>,
     /// What is no token, and brackets that do not pair, in source order.
     pub faults: Vec<Fault>,
@@ -71,7 +71,8 @@ impl<'a> Tokens<'a> {
         match kind {
             Some(Kind::BlockComment) => {}
             Some(Kind::LineComment) => {
-                if self.text[span.range()][2..].trim_start().starts_with("cfgtest") {
+                let words = self.text[span.range()].trim_start_matches(['/', '!', ' ', '\t']);
+                if words.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("cf")) {
                     self.remarks.push(span);
                 }
             }

@@ -16,7 +16,7 @@ fn a_directive_holds_for_a_function_and_its_closures() {
 
 #[test]
 fn prose_and_strings_are_no_directives() {
-    let text = "/// cfgtest: ignore\n// cfgtest reads this.\n// cfgtest::parse\nfn a() { \"\n// cfgtest: ignore\n\"; }\n\
+    let text = "/// cfgtest: a tool\n// cfg: ignore\n// cfgtest reads this.\n// cfgtest::parse\nfn a() { \"\n// cfgtest: ignore\n\"; }\n\
                 macro_rules! m { () => {\n// cfgtest: ignore\nfn b() {} } }";
     assert_eq!(functions(text)[0].directive, None);
 }
@@ -30,6 +30,9 @@ fn a_wrong_directive_is_an_error() {
         ("// cfgtest: max-complexity\nfn a() {}", "needs a whole number"),
         ("// cfgtest: max-complexity 2.5\nfn a() {}", "needs a whole number"),
         ("// cfgtest: max-complexity 0\nfn a() {}", "needs a whole number"),
+        ("// Cfgtest: ignore\nfn a() {}", "is written `// cfgtest: ignore`"),
+        ("// cfgtset: ignore\nfn a() {}", "is written `// cfgtest: ignore`"),
+        ("/// cfgtest: ignore\nfn a() {}", "is written `// cfgtest: ignore`"),
         ("// cfgtest-ignore\nfn a() {}", "is written `// cfgtest: ignore`"),
         ("// cfgtest: ignore\n// cfgtest: ignore\nfn a() {}", "already has a directive"),
         ("// cfgtest: ignore\nimpl A { fn a() {} }", "above a function"),

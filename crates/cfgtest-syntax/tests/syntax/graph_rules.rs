@@ -267,6 +267,29 @@ fn select_is_a_match_on_its_branches() {
 }
 
 #[test]
+fn a_known_macro_with_other_syntax_is_opaque() {
+    for call in [
+        "select! {}",
+        "select! { a = b }",
+        "select! { a = b, c => d }",
+        "select! { a -> => b }",
+        "select! { a = => b }",
+        "select! { a => b, c }",
+        "cfg_if! { if a {} }",
+        "cfg_if! { if #[cfg] {} }",
+        "cfg_if! { else }",
+        "cfg_select! { a }",
+        "cfg_select! { a => { + } }",
+        "cfg_select! { a => + }",
+        "assert!(a b)",
+        "matches!(=)",
+    ] {
+        let function = function(call);
+        assert_eq!((function.predicates(), details(&function).opaque.len()), (0, 1), "{call}");
+    }
+}
+
+#[test]
 fn edition_2015_is_read() {
     check_tests(
         "let async = try!(a); let dyn: Box<Fn(u8) -> Vec<u8> + Send> = b as &FnMut(); match dyn { 0...5 => await, _ => 0 }",

@@ -7,6 +7,7 @@ mod graph_rules;
 mod items;
 mod limits;
 mod outline_against_syn;
+mod probe_sites;
 mod random_programs;
 mod support;
 mod words;
