@@ -43,6 +43,10 @@ pub fn hidden_return(early: bool) -> u8 {
 pub fn hidden_break(items: &[u8]) {
     for _ in items { leave!(break); }
 }
+pub fn skips_rest() -> u8 { leave!(return 1); 2 }
+pub fn retries(pair: (Option<u8>, Option<u8>)) -> u8 {
+    match pair { (Some(a), _) | (_, Some(a)) if a > 3 => 1, _ => 0 }
+}
 pub fn panics(divisor: u8) -> u8 { 1 / divisor }
 pub fn also_in_drop(divisor: u8) -> u8 { 1 / divisor }
 pub fn quotes(items: &[u8]) { assert!(items.iter().all(|it| *it > 0)); }
@@ -64,7 +68,7 @@ pub fn documented() -> u8 {
 
 const ENDINGS_TEST: &str = r#"
 use std::process::{Command, Stdio};
-#[test] fn jumps() { subject::hidden_return(true); subject::hidden_break(&[1]); }
+#[test] fn jumps() { subject::hidden_return(true); subject::hidden_break(&[1]); subject::skips_rest(); subject::retries((Some(1), Some(5))); }
 #[test] fn keeps_message() {
     let payload = std::panic::catch_unwind(|| subject::quotes(&[0])).unwrap_err();
     assert_eq!(payload.downcast_ref(), Some(&"assertion failed: items.iter().all(|it| *it > 0)"));
@@ -92,6 +96,8 @@ fn only_what_ran_is_credited_however_a_call_ends() {
     let report = run.json();
     assert_eq!(missed_edges(&report, "hidden_return"), json!([[1, 3], [2, 3], [3, 4]]));
     assert_eq!(missed_edges(&report, "hidden_break"), json!([[2, 4], [3, 2]]));
+    assert_eq!(missed_edges(&report, "skips_rest"), json!([[1, 2]]));
+    assert_eq!(missed_edges(&report, "retries"), json!([[1, 4], [2, 4], [4, 5]]));
     assert_eq!(missed_edges(&report, "panics"), json!([[1, 2]]));
     assert_eq!(missed_edges(&report, "also_in_drop"), json!([]));
     assert_eq!(missed_edges(&report, "documented"), json!([]));

@@ -209,9 +209,12 @@ impl<'a> Builder<'a> {
         command.args(if args.nextest { &["nextest", "run"][..] } else { &["test"] });
         command.arg("--target-dir").arg(self.folder());
         let wrapper = serde_json::Value::from(self.home.wrapper().to_string_lossy());
-        command.arg("--config").arg(format!("build.rustc-workspace-wrapper={wrapper}"));
-        // A compiler cache would refuse the wrapper, or miss what it changes.
-        command.env("RUSTC_WRAPPER", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
+        // A compiler cache would refuse the wrapper, or miss what it changes. Naming no program in its place
+        // would make cargo ask rustc the same questions in every run.
+        for setting in ["rustc-wrapper", "rustc-workspace-wrapper"] {
+            command.arg("--config").arg(format!("build.{setting}={wrapper}"));
+        }
+        command.env_remove("RUSTC_WRAPPER").env_remove("RUSTC_WORKSPACE_WRAPPER");
         command.env("CARGO_BUILD_BUILD_DIR", self.folder());
         command
     }

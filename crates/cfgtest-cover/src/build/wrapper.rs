@@ -15,8 +15,13 @@ use crate::hash::digest;
 pub fn run_as_wrapper() -> Option<ExitCode> {
     let mut args = env::args_os();
     let home = Home::of_wrapper(Path::new(&args.next()?))?;
-    let rustc = PathBuf::from(args.next()?);
-    Some(match Call::new(home, rustc, args).and_then(|call| call.run()) {
+    let next = PathBuf::from(args.next()?);
+    // This program is the wrapper of all crates and that of members too, so for a member it is named twice.
+    let status = match Home::of_wrapper(&next) {
+        Some(_) => Call::new(home, args.next()?.into(), args).and_then(|call| call.run()),
+        None => Command::new(next).args(args).status(),
+    };
+    Some(match status {
         Ok(status) => ExitCode::from(status.code().map_or(1, |code| u8::try_from(code).unwrap_or(1))),
         Err(error) => {
             eprintln!("error: cfgtest could not run rustc: {error}");

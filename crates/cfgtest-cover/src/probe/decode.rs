@@ -4,6 +4,7 @@
 //! guard that runs twice, gives two probes that the graph does not join: one walk ends there, and another starts.
 
 use cfgtest_graph::{Decision, Edge, Evaluation, Next, NodeId, Path, Side};
+use cfgtest_runtime::Role;
 use cfgtest_syntax::{Function, NodeKind, TestKind};
 
 use super::{Meaning, Plan, Probe};
@@ -33,13 +34,13 @@ impl Plan {
             let mut known = walk.len();
             if !before.is_some_and(|before| decoder.advance(before, probe, &mut walk)) {
                 walk.truncate(known);
-                decoder.end(std::mem::replace(&mut walk, probe.own_walk()));
+                decoder.end(std::mem::replace(&mut walk, probe.own_walk()), before);
                 known = 1;
             }
             decoder.evaluate(&walk[known - 1..], probe);
             before = Some(probe);
         }
-        decoder.end(walk);
+        decoder.end(walk, before);
         decoder.decoded
     }
 }
@@ -154,7 +155,22 @@ impl Decoder<'_> {
         }
     }
 
-    fn end(&mut self, walk: Path) {
+    /// A guard that fails may run again, for another side of an or-pattern. Only a later probe shows that it did not.
+    fn fails_guard(&self, probe: &Probe) -> bool {
+        let Meaning::Left(test) = probe.meaning else { return false };
+        let side = self.function.graph.edge(test, probe.landing).and_then(|edge| edge.when);
+        probe.code.is(Role::Guard)
+            && self.plan.conditions.get(&test).is_some_and(|&(decision, condition)| {
+                self.decisions[decision].conditions[condition].after(side == Some(Side::True))
+                    == Next::Outcome(false)
+            })
+    }
+
+    /// Ends `walk`, whose `last` probe no other joins.
+    fn end(&mut self, mut walk: Path, last: Option<&Probe>) {
+        if last.is_some_and(|last| self.fails_guard(last)) {
+            walk.pop();
+        }
         self.decoded
             .evaluations
             .extend(self.open.drain(..).map(|(decision, _, evaluation)| (decision, evaluation)));

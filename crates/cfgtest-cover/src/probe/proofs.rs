@@ -19,10 +19,16 @@ pub(super) fn blocks_that_need_proof(function: &Function, details: &Details) -> 
                 NodeKind::Block | NodeKind::Test(TestKind::Cfg | TestKind::Check)
             )
     };
+    // A macro that ends its block may always return, and then that is the way on.
+    let skips_to_exit = |node: NodeId, landing| {
+        let has_rest = |at| details.nodes[node.index()].spans.iter().any(|span| span.start >= at);
+        function.graph.is_final(function.graph.successors(node)[0])
+            && matches!(landing, Landing::Statement(at) if has_rest(at))
+    };
     let mut last = FxHashMap::default();
     for site in sites {
         if let Site::Foreign { node, landing } = *site
-            && function.graph.successors(node).iter().any(is_crossed_unseen)
+            && (function.graph.successors(node).iter().any(is_crossed_unseen) || skips_to_exit(node, landing))
         {
             last.insert(node, landing_offset(landing));
         }
