@@ -86,6 +86,9 @@ fn mcdc_names_the_missing_evaluation() {
           a  b  outcome  in the pair for  tests
           T  T  true     b                ran
           T  F  false    b                missing
+
+          1 test path for what is left:
+          T1  0 1 2 3   a is true
     "#]]
     .assert_eq(&report(&["--fn=both", "--criterion=mcdc"]));
 }
