@@ -1,12 +1,14 @@
 //! The file that records the offenders that are accepted.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::fmt;
 
 use cfgtest_graph::Count;
 use serde::{Deserialize, Serialize};
 
 use crate::name::unnumbered;
-use crate::{Measure, Record};
+use crate::{Measure, Record, may_come_from};
 
 const VERSION: u32 = 1;
 const AT_LEAST: &str = "at least ";
@@ -97,6 +99,39 @@ impl fmt::Display for Baseline {
     }
 }
 
+/// Those of `places`, which index `entries`, that are not a second line for one of the functions `now`.
+///
+/// A merge can leave a line from each side. The spare one would give a copy of the function a past.
+pub fn without_repeats(
+    entries: &[Record],
+    places: impl Iterator<Item = usize>,
+    now: &[&Record],
+) -> Vec<usize> {
+    let mut groups = HashMap::<_, (Vec<usize>, Vec<&Record>)>::new();
+    for at in places {
+        groups.entry((&entries[at].file, &entries[at].path, &entries[at].cfgs)).or_default().0.push(at);
+    }
+    for record in now {
+        groups.entry((&record.file, &record.path, &record.cfgs)).and_modify(|group| group.1.push(record));
+    }
+    let mut kept = Vec::new();
+    for (mut lines, standing) in groups.into_values() {
+        let room = standing.len().max(1);
+        if lines.len() > room {
+            let is_current = |at: usize| standing.iter().any(|now| entries[at].body == now.body);
+            lines.sort_by_cached_key(|&at| Reverse((is_current(at), entries[at].measure.complexity)));
+            // A line with quite another body is that of a namesake, which may have moved.
+            let spare = lines.split_off(room).into_iter();
+            kept.extend(
+                spare.filter(|&at| !lines.iter().any(|&line| may_come_from(&entries[at], &entries[line]))),
+            );
+        }
+        kept.extend(lines);
+    }
+    kept.sort_unstable();
+    kept
+}
+
 fn read_line((line, text): (usize, &str)) -> Result<Record, BaselineError> {
     if text.starts_with(['<', '=', '>', '|']) {
         return Err(BaselineError::Conflict(line));
@@ -135,6 +170,6 @@ impl Entry {
         let prime_paths = prime_paths.map(count).transpose().map_err(|_| "its `prime_paths` is no count")?;
         let body = body.parse().map_err(|()| "its `body` is not 64 hexadecimal digits")?;
         let measure = Measure { complexity, later_arms, tries, prime_paths };
-        Ok(Record { file, path, cfgs: cfg, measure, body, mentions: Vec::new() })
+        Ok(Record { file, path, cfgs: cfg, measure, body, calls: Vec::new() })
     }
 }

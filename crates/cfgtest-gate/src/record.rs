@@ -3,6 +3,7 @@
 use cfgtest_syntax::{Function, words};
 
 use crate::Measure;
+use crate::calls::{Call, calls_in};
 use crate::fingerprint::{Fingerprint, hash};
 
 /// A function in one state of the code. It holds no line numbers.
@@ -17,16 +18,16 @@ pub struct Record {
     /// Its numbers.
     pub measure: Measure,
     pub(crate) body: Fingerprint,
-    /// The hashes of the words in its body, sorted. A baseline does not store them.
-    pub(crate) mentions: Vec<u64>,
+    /// The calls in its body, sorted. A baseline does not store them.
+    pub(crate) calls: Vec<Call>,
 }
 
 impl Record {
     /// The record of `functions[index]`, where `functions` are all that were parsed from `text`.
     pub fn of(file: &str, text: &str, functions: &[Function], index: usize, measure: Measure) -> Self {
         let function = &functions[index];
-        let mut hashes = Vec::new();
-        let mut read = |range| hashes.extend(words(text.get(range).unwrap_or_default()).map(word_hash));
+        let mut pieces = Vec::new();
+        let mut read = |range| pieces.push(text.get(range).unwrap_or_default());
         // The functions inside it have records of their own, so their text is left out.
         let mut from = function.body.range().start;
         let mut later = &functions[index + 1..];
@@ -38,15 +39,27 @@ impl Record {
         read(from..function.body.range().end);
         let cfgs =
             function.cfgs.iter().cloned().chain(function.wrapper.iter().map(|name| format!("{name}!")));
-        Self::new(file, &function.path, cfgs.collect(), measure, hashes)
+        Self::new(file, &function.path, cfgs.collect(), measure, &pieces)
     }
 
-    fn new(file: &str, path: &str, cfgs: Vec<String>, measure: Measure, mut hashes: Vec<u64>) -> Self {
-        let body = Fingerprint::of(&hashes);
-        hashes.sort_unstable();
-        hashes.dedup();
-        hashes.shrink_to_fit();
-        Self { file: file.to_owned(), path: path.to_owned(), cfgs, measure, body, mentions: hashes }
+    fn new(file: &str, path: &str, cfgs: Vec<String>, measure: Measure, body: &[&str]) -> Self {
+        let hashes: Vec<_> = body.iter().flat_map(|piece| words(piece)).map(word_hash).collect();
+        let mut calls: Vec<_> = body.iter().flat_map(|piece| calls_in(piece)).collect();
+        calls.sort_unstable();
+        calls.dedup();
+        Self {
+            file: file.to_owned(),
+            path: path.to_owned(),
+            cfgs,
+            measure,
+            body: Fingerprint::of(&hashes),
+            calls,
+        }
+    }
+
+    /// This record under the name and in the file of `now`.
+    pub fn moved_to(&self, now: &Self) -> Self {
+        Self { measure: self.measure.clone(), body: self.body, ..now.clone() }
     }
 
     /// Whether it is a closure or an async block.
@@ -61,7 +74,7 @@ impl Record {
     #[cfg(test)]
     pub(crate) fn sample(file: &str, path: &str, complexity: u32, body: &str) -> Self {
         let measure = Measure { complexity, later_arms: 0, tries: 0, prime_paths: None };
-        Self::new(file, path, Vec::new(), measure, body.split(' ').map(hash).collect())
+        Self::new(file, path, Vec::new(), measure, &[body])
     }
 }
 

@@ -140,3 +140,50 @@ fn a_stored_baseline_of_version_1_still_knows_its_functions() {
     repo.remove(FILE);
     repo.check(&limits).exits(1);
 }
+
+#[test]
+fn a_function_that_moved_into_a_broken_file_keeps_its_entry() {
+    let f = function("f", 20);
+    let repo = recorded(&[("src/a.rs", &f)]);
+    repo.remove("src/a.rs");
+    repo.write("src/b.rs", format!("{f}{}fn broken() {{ let = ; }}", function("new", 18)));
+    let run = repo.check(&["--update-baseline"]).exits(2);
+    assert!(run.stdout.contains("`new` has complexity 18"), "{}", run.stdout);
+    assert_eq!(entries(&repo), ["src/a.rs f 20"]);
+    repo.write("src/b.rs", f);
+    repo.finds(&[], &[]);
+}
+
+#[test]
+fn an_entry_follows_its_function_out_of_the_selection() {
+    let repo = recorded(&[("src/a.rs", &(function("f", 20) + &function("gone", 20)))]);
+    repo.write("src/a.rs", "");
+    repo.write("src/k.rs", function("f", 21));
+    repo.check(&["--update-baseline", "src/a.rs"]).exits(0);
+    assert_eq!(entries(&repo), ["src/k.rs f 20"]);
+}
+
+#[test]
+fn two_lines_for_one_function_give_a_copy_no_past() {
+    let repo = recorded(&[("src/a.rs", &function("f", 18))]);
+    let theirs = repo.read(FILE).lines().last().unwrap().to_owned();
+    repo.write("src/a.rs", function("f", 20));
+    repo.check(&["--update-baseline"]).exits(0);
+    repo.write(FILE, repo.read(FILE) + &theirs);
+    repo.finds(&[], &[]);
+    repo.write("src/b.rs", function("f", 18));
+    repo.finds(&[], &["b.rs f 18"]);
+    repo.finds(&["/src/b.rs"], &["b.rs f 18"]);
+}
+
+#[test]
+fn an_update_with_no_limit_on_paths_keeps_their_counts() {
+    let both = function("f", 20) + &function("g", 4);
+    let repo = Repo::with(&[("src/a.rs", &both)]);
+    repo.check(&["--update-baseline", "--max-prime-paths=3"]).exits(0);
+    repo.remove("src/a.rs");
+    repo.write("src/b.rs", both);
+    repo.check(&["--update-baseline"]).exits(0);
+    assert_eq!(entries(&repo), ["src/b.rs f 20", "src/b.rs g 4"]);
+    repo.finds(&["--max-prime-paths=3"], &[]);
+}

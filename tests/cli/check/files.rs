@@ -91,3 +91,17 @@ fn links_are_followed_once_and_broken_ones_are_named() {
         repo.remove(name);
     }
 }
+
+#[test]
+fn only_code_that_does_not_parse_gets_the_advice_to_exclude_it() {
+    for (text, is_advised) in [("// cfgtest: ignor\nfn f() {}", false), ("fn f() { let = ; }", true)] {
+        let run = Repo::with(&[("src/a.rs", text)]).check(&[]).exits(2);
+        assert_eq!((run.stdout + &run.stderr).contains("not meant to parse"), is_advised, "{text}");
+    }
+}
+
+#[test]
+fn the_help_has_examples() {
+    let run = Repo::uncommitted(&[]).check(&["--help"]).exits(0);
+    assert!(run.stdout.contains("Examples:\n  cfgtest check "), "{}", run.stdout);
+}

@@ -152,3 +152,28 @@ fn a_path_in_another_repository_is_refused() {
         repo.refuses(&[mode, "/src/inner"], "not in the working folder's git repository");
     }
 }
+
+#[test]
+fn a_merge_is_not_blamed_for_what_it_brings_in() {
+    let repo = Repo::with(&[("src/a.rs", &function("f", 20))]);
+    repo.git(&["branch", "topic"]);
+    repo.write("src/a.rs", function("f", 22) + &function("g", 20));
+    repo.commit();
+    repo.git(&["checkout", "topic"]);
+    repo.write("src/b.rs", function("own", 20));
+    repo.commit();
+    repo.git(&["merge", "--no-commit", "main"]);
+    repo.finds(&["--since=main"], &["b.rs own 20"]);
+    repo.finds(&["--staged", "--since=HEAD"], &[]);
+    repo.write("src/a.rs", function("f", 23) + &function("g", 20));
+    repo.write("src/c.rs", function("g", 20));
+    repo.git(&["add", "--all"]);
+    repo.finds(&["--staged", "--since=HEAD"], &["a.rs f 23", "c.rs g 20"]);
+}
+
+#[test]
+fn standard_input_has_no_history() {
+    let repo = Repo::with(&[]);
+    repo.refuses(&["-", "--since=HEAD"], "cannot be combined");
+    repo.refuses(&["-", "--staged"], "cannot be combined");
+}

@@ -57,7 +57,7 @@ fn a_rewrite_in_place_is_the_same_function() {
 #[test]
 fn one_that_gets_better_pays_for_no_other() {
     let pair = |a, b| function_about("a", "same", a) + &function_about("b", "same", b);
-    edit_file(pair(20, 3), pair(3, 20), &["a.rs b 20"]);
+    edit_file(pair(20, 3), pair(3, 19), &["a.rs b 19"]);
 }
 
 #[test]
@@ -66,16 +66,16 @@ fn namesakes_keep_apart() {
         let method = |complexity| function_about("f", "same", complexity);
         format!("impl S<u8> {{\n{}}}\nimpl S<u16> {{\n{}}}\n", method(a), method(b))
     };
-    edit_file(methods(20, 3), methods(3, 20), &["a.rs S<u16>::f 20"]);
+    edit_file(methods(20, 3), methods(3, 19), &["a.rs S<u16>::f 19"]);
     let files = |a, b| [("a.rs", function("f", a)), ("b.rs", function("f", b))];
-    edit(&files(20, 3), &files(3, 20), &["b.rs f 20"]);
+    edit(&files(20, 3), &files(3, 19), &["b.rs f 19"]);
 }
 
 #[test]
 fn cfg_twins_keep_apart() {
     let twin = |cfg, complexity| format!("#[cfg({cfg})]\n{}", function("f", complexity));
     edit_file(twin("unix", 20) + &twin("windows", 17), twin("windows", 17) + &twin("unix", 20), &[]);
-    edit_file(twin("unix", 20) + &twin("windows", 3), twin("unix", 3) + &twin("windows", 20), &["a.rs f 20"]);
+    edit_file(twin("unix", 20) + &twin("windows", 3), twin("unix", 3) + &twin("windows", 19), &["a.rs f 19"]);
     edit_file(twin("unix", 20), twin("windows", 18) + &twin("unix", 20), &["a.rs f 18"]);
     edit_file(twin("unix", 20), twin("any(unix, target_os = \"wasi\")", 20), &[]);
 }
@@ -151,4 +151,32 @@ fn splitting_or_wrapping_a_function_never_fails() {
     let wrapped = format!("fn f(x: u32) {{ with_lock(|| {{\n{first}{second}}}) }}\n");
     edit_file(whole.clone(), wrapped.clone(), &[]);
     edit_file(wrapped, whole, &[]);
+}
+
+#[test]
+fn a_call_of_a_namesake_hands_nothing_on() {
+    let method = |owner, name, call, complexity| {
+        format!("impl {owner} {{ fn {name}(x: u32) {{\n{call};\n{}}} }}\n", branches("same", complexity))
+    };
+    for (name, call, was) in
+        [("new", "Vec::new()", 17), ("build", "Vec::new()", 3), ("build", "B::new()", 17)]
+    {
+        let files = |a, b| [("a.rs", method("A", name, call, a)), ("b.rs", method("B", "new", "go()", b))];
+        edit(&files(30, was), &files(1, 25), &["b.rs B::new 25"]);
+    }
+}
+
+#[test]
+fn an_untouched_body_elsewhere_comes_before_a_stranger_in_its_place() {
+    let run =
+        function("run", 20).replace("(x: u32) {", &format!("() {{ go(|x| {{ {} }});", branches("c", 17)));
+    let (trivial, other) = ("fn run() { todo() }".to_owned(), function_about("run", "other", 17));
+    edit(&[("a.rs", run.clone())], &[("a.rs", trivial), ("legacy.rs", run.clone())], &[]);
+    edit(&[("a.rs", run.clone()), ("b.rs", other.clone())], &[("a.rs", other), ("b.rs", run)], &[]);
+}
+
+#[test]
+fn a_copy_is_new_though_the_original_was_edited() {
+    let f = |complexity| function("f", complexity);
+    edit(&[("a.rs", f(20))], &[("a.rs", f(14)), ("b.rs", f(20))], &["b.rs f 20"]);
 }

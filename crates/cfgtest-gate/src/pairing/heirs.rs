@@ -22,7 +22,8 @@ pub(super) fn inherit(old: &[&Record], new: &[&Record], earlier: Vec<Option<usiz
             later[before] = Some(at);
         }
         heirs.families.entry(Family::of(record)).or_default().push(at);
-        if heirs.has_grown(at) {
+        // One that has a past of its own is held to that, whoever calls it.
+        if heirs.earlier[at].is_none() && heirs.has_grown(at) {
             heirs.grown.entry(hash(owner_name(&record.path))).or_default().push(at);
         }
     }
@@ -37,7 +38,7 @@ struct Heirs<'a> {
     old: &'a [&'a Record],
     new: &'a [&'a Record],
     earlier: Vec<Option<usize>>,
-    /// The functions that are new or have more branches than before, by the hash of their name.
+    /// The functions that have branches and no past, by the hash of their name.
     grown: HashMap<u64, Vec<usize>>,
     families: HashMap<Family<'a>, Vec<usize>>,
 }
@@ -60,8 +61,8 @@ impl Heirs<'_> {
             let Some(wrapper) = self.earlier[at].filter(|_| self.has_grown(at)).map(|at| self.old[at]) else {
                 continue;
             };
-            let mut called = wrapper.mentions.iter().map(|&name| (&wrapper.file, name));
-            let fits = |giver: &usize| self.fits(*giver, at, RENAMED);
+            let mut called = wrapper.calls.iter().map(|call| (&wrapper.file, call.name));
+            let fits = |&giver: &usize| wrapper.calls(self.old[giver]) && self.fits(giver, at, RENAMED);
             if let Some(key) = called.find(|key| gone.get(key).is_some_and(fits)) {
                 self.earlier[at] = gone.remove(&key);
             }
@@ -85,13 +86,16 @@ impl Heirs<'_> {
         }
     }
 
-    /// The members of the giver's family, and the functions that they name, the most complex first.
+    /// The members of the giver's family, and the functions that they call, the most complex first.
     fn within_reach(&self, giver: usize, now: Option<usize>) -> Vec<usize> {
         let home = now.map_or(self.old[giver], |now| self.new[now]);
         let members = self.families.get(&Family::of(home)).into_iter().flatten().take(MOST_NAMESAKES);
-        let names = members.clone().flat_map(|&member| &self.new[member].mentions);
-        let named =
-            names.filter_map(|name| self.grown.get(name)).flat_map(|all| all.iter().take(MOST_NAMESAKES));
+        let named = members.clone().map(|&member| self.new[member]).flat_map(|caller| {
+            let namesakes = caller.calls.iter().filter_map(|call| self.grown.get(&call.name));
+            namesakes
+                .flat_map(|all| all.iter().take(MOST_NAMESAKES))
+                .filter(|&&at| caller.calls(self.new[at]))
+        });
         // A function that calls itself does not reach its `#[cfg]` twin.
         let named = named.filter(|&&at| (&self.new[at].file, &self.new[at].path) != (&home.file, &home.path));
         let mut found: Vec<_> = members.chain(named).copied().collect();
@@ -101,7 +105,9 @@ impl Heirs<'_> {
     }
 
     fn fits(&self, giver: usize, heir: usize, floor: u32) -> bool {
-        let giver = self.old[giver];
-        giver.measure.complexity > self.allowance(heir) && giver.body.likeness(&self.new[heir].body) >= floor
+        let likeness = |at: usize| self.old[at].body.likeness(&self.new[heir].body);
+        self.old[giver].measure.complexity > self.allowance(heir)
+            && likeness(giver) >= floor
+            && self.earlier[heir].is_none_or(|own| likeness(giver) > likeness(own))
     }
 }

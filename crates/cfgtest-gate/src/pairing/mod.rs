@@ -27,9 +27,23 @@ const RENAMED: u32 = 60;
 /// `old` may hold offenders only, as a baseline does. `new` must then also hold, from each file of `old`,
 /// the functions of the same [`owner_name`]. Within a file, both must be in source order.
 pub fn pair(old: &[&Record], new: &[&Record]) -> Vec<Option<usize>> {
-    let mut pairing = Pairing { old, new, earlier: vec![None; new.len()], is_free: vec![true; old.len()] };
-    pairing.round(0, |record| Some((Family::of(record), record.is_anonymous())));
-    pairing.keep_closures_at_home();
+    let mut pairing = Pairing {
+        old,
+        new,
+        earlier: vec![None; new.len()],
+        is_free: vec![true; old.len()],
+        is_barred: vec![false; new.len()],
+    };
+    pairing.round(SAME_PATH, |record| (!record.is_anonymous()).then(|| Family::of(record)));
+    let moved = pairing.follow_untouched();
+    pairing.round(0, |record| {
+        let (family, is_anonymous) = (Family::of(record), record.is_anonymous());
+        (!is_anonymous || !moved.contains(&family)).then_some((family, is_anonymous))
+    });
+    pairing.keep_closures_at_home(&moved);
+    // What stands where a function has left may be that function, grown. No mere likeness excuses it.
+    pairing.is_barred =
+        new.iter().map(|new| !new.is_anonymous() && moved.contains(&Family::of(new))).collect();
     let path = |record: &Record| unnumbered(owner(&record.path));
     pairing.round(SAME_PATH, |record| Some((&record.file, path(record), record.is_anonymous())));
     pairing.round(SAME_PATH, |record| Some((without_generics(&path(record)), record.is_anonymous())));
@@ -63,6 +77,8 @@ struct Pairing<'a> {
     new: &'a [&'a Record],
     earlier: Vec<Option<usize>>,
     is_free: Vec<bool>,
+    /// The new functions that are to have no past.
+    is_barred: Vec<bool>,
 }
 
 impl<'a> Pairing<'a> {
@@ -79,7 +95,7 @@ impl<'a> Pairing<'a> {
         for (key, at) in free.filter_map(|at| Some((key(self.old[at])?, at))) {
             groups.entry(key).or_default().0.push(at);
         }
-        for at in (0..self.new.len()).filter(|&at| self.earlier[at].is_none()) {
+        for at in (0..self.new.len()).filter(|&at| self.earlier[at].is_none() && !self.is_barred[at]) {
             if let Some((_, members)) = key(self.new[at]).and_then(|key| groups.get_mut(&key)) {
                 members.push(at);
             }
@@ -100,9 +116,25 @@ impl<'a> Pairing<'a> {
         }
     }
 
+    /// Pairs functions with the very same body, wherever they are. Returns the families that they have left.
+    fn follow_untouched(&mut self) -> HashSet<Family<'a>> {
+        let was_free = self.is_free.clone();
+        self.pair_groups(0, |record| {
+            let complexity = record.measure.complexity;
+            (complexity > 1 && !record.is_anonymous()).then_some((record.body, complexity))
+        });
+        let taken = (0..self.old.len()).filter(|&at| was_free[at] && !self.is_free[at]);
+        taken.map(|at| Family::of(self.old[at])).collect()
+    }
+
     /// A closure that is gone from a function that is still there gives no other function's closure a past.
-    fn keep_closures_at_home(&mut self) {
-        let living: HashSet<_> = self.new.iter().map(|record| Family::of(record)).collect();
+    fn keep_closures_at_home(&mut self, moved: &HashSet<Family<'a>>) {
+        let living: HashSet<_> = self
+            .new
+            .iter()
+            .map(|record| Family::of(record))
+            .filter(|family| !moved.contains(family))
+            .collect();
         for (record, is_free) in self.old.iter().zip(&mut self.is_free) {
             *is_free &= !(record.is_anonymous() && living.contains(&Family::of(record)));
         }

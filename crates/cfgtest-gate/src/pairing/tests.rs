@@ -59,9 +59,9 @@ fn a_part_inherits_only_if_it_is_called_and_the_giver_has_lost_it() {
             &[Record::sample("a.rs", "f", complexity, body), Record::sample("a.rs", "g", 19, &words)],
         )
     };
-    assert_eq!(with(2, "call g"), [Some(0), Some(0)]);
-    assert_eq!(with(2, "call h"), [Some(0), None]);
-    assert_eq!(with(19, "call g"), [Some(0), None]);
+    assert_eq!(with(2, "g()"), [Some(0), Some(0)]);
+    assert_eq!(with(2, "h()"), [Some(0), None]);
+    assert_eq!(with(19, "g()"), [Some(0), None]);
 }
 
 #[test]
@@ -70,8 +70,8 @@ fn a_wrapper_that_takes_in_its_callee_takes_its_past() {
     let new = [Record::sample("a.rs", "f", 20, &words)];
     let from =
         |body| paired(&[Record::sample("a.rs", "f", 1, body), Record::sample("a.rs", "g", 20, &words)], &new);
-    assert_eq!(from("call g"), [Some(1)]);
-    assert_eq!(from("call h"), [Some(0)]);
+    assert_eq!(from("g()"), [Some(1)]);
+    assert_eq!(from("h()"), [Some(0)]);
 }
 
 #[test]

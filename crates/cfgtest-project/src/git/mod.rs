@@ -4,7 +4,7 @@ mod lines;
 mod repository;
 mod snapshot;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -36,6 +36,8 @@ pub struct Changes {
     pub now: Vec<SourceFile>,
     /// The files that were changed or removed, as they were, sorted by path.
     pub before: Vec<SourceFile>,
+    /// If the earlier state is `HEAD` and a merge is under way, those files as the other parent has them.
+    pub merging: Vec<SourceFile>,
     /// The files whose merge conflict leaves them with no one text in the index.
     unmerged: Vec<PathBuf>,
     /// The old path of each renamed file, by its new one.
@@ -50,7 +52,11 @@ impl Project {
         let repository = Arc::new(Repository::around(&self.folder)?);
         // Git looks for untracked files while it is asked the rest.
         let untracked = (!comparison.staged).then(|| repository.start_listing_untracked()).transpose()?;
-        let base = comparison.since.map(|revision| repository.merge_base(revision)).transpose()?;
+        let merging = comparison.since.and_then(|_| repository.merge_head());
+        let base = comparison
+            .since
+            .map(|revision| repository.merge_base(revision, merging.as_deref()))
+            .transpose()?;
         let revision = base.as_deref().or((!comparison.staged).then_some("HEAD"));
         let differences = repository.differences(revision, comparison.staged)?;
 
@@ -58,6 +64,7 @@ impl Project {
         let mut changes = Changes {
             now: Vec::new(),
             before: Vec::new(),
+            merging: Vec::new(),
             unmerged: Vec::new(),
             renamed: HashMap::new(),
             index: comparison.staged.then(|| stored(None)),
@@ -71,6 +78,9 @@ impl Project {
         changes.now.sort_by(|a, b| a.path.cmp(&b.path));
         changes.now.dedup_by(|a, b| a.path == b.path);
         changes.before.sort_by(|a, b| a.path.cmp(&b.path));
+        if merging.is_some() && matches!(comparison.since, Some("HEAD" | "@")) {
+            changes.merging = changes.same_files_in(&stored(merging.as_deref()));
+        }
         Ok(changes)
     }
 }
@@ -131,6 +141,13 @@ impl Changes {
             Some(index) => Some(self.stored(path.to_owned(), index.files.blob(path)?.to_owned(), index)),
             None => SourceFile::on_disk(path, &self.folder),
         }
+    }
+
+    fn same_files_in(&self, state: &Arc<Stored>) -> Vec<SourceFile> {
+        let paths: BTreeSet<_> = self.now.iter().chain(&self.before).map(|file| &file.path).collect();
+        let file =
+            |path: &PathBuf| Some(self.stored(path.clone(), state.files.blob(path)?.to_owned(), state));
+        paths.into_iter().filter_map(file).collect()
     }
 
     fn add(&mut self, difference: Difference, earlier: &Arc<Stored>) {

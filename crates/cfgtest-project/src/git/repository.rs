@@ -62,8 +62,21 @@ impl Repository {
         Ok(Self { root: root.to_owned(), reader: Mutex::new(None) })
     }
 
-    pub fn merge_base(&self, revision: &str) -> Result<String, GitError> {
-        let found = self.run(&["merge-base", "--end-of-options", revision, "HEAD"]);
+    /// The commit that is being merged into `HEAD`, if a merge is under way.
+    pub fn merge_head(&self) -> Option<String> {
+        // As a rule a look at the folder saves running git.
+        let folder = self.root.join(".git");
+        if folder.is_dir() && !folder.join("MERGE_HEAD").exists() {
+            return None;
+        }
+        let id = self.run(&["rev-parse", "--quiet", "--verify", "MERGE_HEAD"]).ok()?;
+        Some(id.trim().to_str_lossy().into_owned())
+    }
+
+    /// The merge base of `revision` and `HEAD`, as it will be once `merging` is merged.
+    pub fn merge_base(&self, revision: &str, merging: Option<&str>) -> Result<String, GitError> {
+        let found =
+            self.run(&[&["merge-base", "--end-of-options", revision, "HEAD"], merging.as_slice()].concat());
         found.map(|id| id.trim().to_str_lossy().into_owned()).map_err(|_| self.why_no_base(revision))
     }
 

@@ -8,6 +8,7 @@ mod since;
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use cfgtest_gate::{Discounts, Limits};
 use cfgtest_project::{Changes, Comparison, Discount, Project, Selection, SourceFile};
 use cfgtest_report::findings::{self, Review};
@@ -20,8 +21,17 @@ use super::output::{Output, show_problems};
 use super::problems::unreadable;
 use crate::status::Status;
 
+const EXAMPLES: &str = "\
+Examples:
+  cfgtest check                                Every function below here, against the limit of 15
+  cfgtest check src --max-complexity 10        A stricter limit
+  cfgtest check --update-baseline              Accept today's offenders
+  cfgtest check --staged --since HEAD          Judge the next commit
+  cfgtest check --since main --format github   Annotate what a branch has made worse";
+
 /// Fail if a function is too complex, or if an old offender has got worse
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Files, folders, or `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
@@ -83,16 +93,27 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let asks_git = args.staged || args.since.is_some();
+    ensure!(
+        !asks_git || args.paths.iter().all(|path| path.as_os_str() != "-"),
+        "`-` cannot be combined with `--since` or `--staged`: git knows no history of standard input"
+    );
     let project = Project::discover()?;
     let baseline = BaselineFile::open(args, &project)?;
     let comparison = Comparison { since: args.since.as_deref(), staged: args.staged };
-    let changes = (args.staged || args.since.is_some()).then(|| project.changes(comparison)).transpose()?;
+    let changes = asks_git.then(|| project.changes(comparison)).transpose()?;
     let Selection { files, errors } = select(args, &project, changes.as_ref());
 
     let scanner = Scanner { args, project: &project, baseline: baseline.as_ref() };
-    let mut scanned = scanner.scan(&files);
-    let since = changes.as_ref().filter(|_| args.since.is_some());
-    let since = since.map(|changes| Since::pair(&scanner, changes, &mut scanned));
+    let (mut scanned, since) = match changes.as_ref().filter(|_| args.since.is_some()) {
+        Some(changes) => {
+            let (mut scanned, since) =
+                rayon::join(|| scanner.scan(&files), || Since::read(&scanner, changes));
+            since.pair(&scanner, &mut scanned);
+            (scanned, Some(since))
+        }
+        None => (scanner.scan(&files), None),
+    };
     let mut review = Review::default();
     review.errors.extend(errors.into_iter().map(unreadable));
     if let Some(baseline) = &baseline {

@@ -1,15 +1,16 @@
 //! The ratchet against a baseline: finding the file, holding functions to it, and updating it.
 
+mod update;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use cfgtest_gate::{Baseline, Record, may_come_from, owner_name, pair};
+use anyhow::Context;
+use cfgtest_gate::{Baseline, Record, may_come_from, owner_name, pair, without_repeats};
 use cfgtest_project::{Changes, Project, SourceFile, read_text, relative_name, repository_root, resolved};
 
 use super::Args;
 use super::scan::{Scanned, Scanner, candidates};
-use crate::commands::output::write_file;
 
 const FILE_NAME: &str = "cfgtest-baseline.jsonl";
 
@@ -21,14 +22,8 @@ pub struct BaselineFile {
     records: Vec<Record>,
     /// For each file, the last names of its entries.
     names: HashMap<String, HashSet<String>>,
-}
-
-/// The functions that the baseline's entries have become.
-struct Paired {
-    /// For each candidate of the selected files, its entry.
-    entries: Vec<Option<usize>>,
-    /// The entries whose function is still in a file that was not selected, or may be.
-    elsewhere: HashSet<usize>,
+    /// It is being updated and has path counts, which any function may have, over a limit or not.
+    follows_all: bool,
 }
 
 impl BaselineFile {
@@ -51,12 +46,13 @@ impl BaselineFile {
         // Paths from a folder outside the repository would spell out where it is checked out.
         let root = repository_root(&project.folder).filter(|root| !path.starts_with(root));
         let top = root.or(path.parent()).unwrap_or(&path).to_owned();
-        Ok(Some(Self { name, top, records, names }))
+        let follows_all = args.update_baseline && records.iter().any(|old| old.measure.prime_paths.is_some());
+        Ok(Some(Self { name, top, records, names, follows_all }))
     }
 
-    /// Whether an entry of `file` has the last name of `path`.
-    pub fn names(&self, file: &str, path: &str) -> bool {
-        self.names.get(file).is_some_and(|names| names.contains(owner_name(path)))
+    /// Whether the function at `path` in `file` may have an entry, though it is within its limits.
+    pub fn may_know(&self, file: &str, path: &str) -> bool {
+        self.follows_all || self.names.get(file).is_some_and(|names| names.contains(owner_name(path)))
     }
 
     /// Gives the functions of `scanned` their entries, after writing them if asked to. Returns a note.
@@ -66,13 +62,12 @@ impl BaselineFile {
         changes: Option<&Changes>,
         scanned: &mut [Scanned],
     ) -> anyhow::Result<Option<String>> {
-        let paired = self.pair(scanner, changes, scanned);
         if scanner.args.update_baseline {
-            return self.update(scanner, scanned, &paired).map(Some);
+            return self.update(scanner, scanned).map(Some);
         }
+        let entries = self.pair(scanner, changes, scanned);
         let mut improved = 0;
-        for (candidate, entry) in scanned.iter_mut().flat_map(|file| &mut file.candidates).zip(paired.entries)
-        {
+        for (candidate, entry) in scanned.iter_mut().flat_map(|file| &mut file.candidates).zip(entries) {
             let Some(entry) = entry.map(|at| &self.records[at]) else { continue };
             improved += usize::from(candidate.record.measure.complexity < entry.measure.complexity);
             // With `--since` as well, a function passes if either accepts it.
@@ -87,7 +82,8 @@ impl BaselineFile {
         }))
     }
 
-    fn pair(&self, scanner: &Scanner, changes: Option<&Changes>, scanned: &[Scanned]) -> Paired {
+    /// For each candidate of `scanned`, its entry.
+    fn pair(&self, scanner: &Scanner, changes: Option<&Changes>, scanned: &[Scanned]) -> Vec<Option<usize>> {
         let mut read: HashSet<_> = scanned.iter().map(|file| scanner.record_name(file.file)).collect();
         let mut new: Vec<_> = candidates(scanned).map(|candidate| &candidate.record).collect();
         let entries = self.pair_within(&read, &new);
@@ -103,7 +99,7 @@ impl BaselineFile {
         let sources: BTreeSet<_> =
             self.records.iter().filter(is_source).map(|old| old.file.clone()).collect();
         if sources.is_empty() {
-            return Paired { entries, elsewhere: HashSet::new() };
+            return entries;
         }
         let files: Vec<_> =
             sources.iter().filter_map(|name| self.file(name, scanner.project, changes)).collect();
@@ -115,61 +111,21 @@ impl BaselineFile {
         let selected = new.len();
         new.extend(candidates(&others).map(|candidate| &candidate.record));
         let mut entries = self.pair_within(&read, &new);
-        let elsewhere = entries.drain(selected..).flatten().collect();
-        Paired { entries, elsewhere }
+        entries.truncate(selected);
+        entries
     }
 
     /// Pairs `new` with the entries of `files`.
     fn pair_within(&self, files: &HashSet<String>, new: &[&Record]) -> Vec<Option<usize>> {
-        let (places, old): (Vec<_>, Vec<_>) =
-            self.records.iter().enumerate().filter(|(_, record)| files.contains(&record.file)).unzip();
+        let places = (0..self.records.len()).filter(|&at| files.contains(&self.records[at].file));
+        let places = without_repeats(&self.records, places, new);
+        let old: Vec<_> = places.iter().map(|&at| &self.records[at]).collect();
         pair(&old, new).into_iter().map(|entry| Some(places[entry?])).collect()
     }
 
     fn file(&self, name: &str, project: &Project, changes: Option<&Changes>) -> Option<SourceFile> {
         let path = resolved(&self.top.join(name));
         changes.map_or_else(|| SourceFile::on_disk(&path, &project.folder), |changes| changes.file(&path))
-    }
-
-    fn update(&self, scanner: &Scanner, scanned: &mut [Scanned], paired: &Paired) -> anyhow::Result<String> {
-        ensure!(
-            scanned.iter().all(|file| file.file.is_on_disk()),
-            "a baseline can record only files on disk"
-        );
-        let is_whole: HashMap<_, _> =
-            scanned.iter().map(|file| (scanner.record_name(file.file), file.errors.is_empty())).collect();
-        let wholes = scanned.iter().flat_map(|file| file.candidates.iter().map(|_| file.errors.is_empty()));
-        let moved: HashSet<_> =
-            wholes.zip(&paired.entries).filter_map(|(whole, at)| at.filter(|_| whole)).collect();
-        let is_kept = |&(at, record): &(usize, &Record)| match is_whole.get(&record.file) {
-            Some(whole) => !whole,
-            None if moved.contains(&at) => paired.elsewhere.contains(&at),
-            None => !self.has_left_the_selection(&record.file, scanner),
-        };
-        let mut records: Vec<_> =
-            self.records.iter().enumerate().filter(is_kept).map(|(_, record)| record.clone()).collect();
-        for file in scanned {
-            for candidate in file.candidates.iter_mut().filter(|candidate| candidate.offends()) {
-                candidate.before = Some(candidate.record.clone());
-                records.extend(candidate.before.clone().filter(|_| file.errors.is_empty()));
-            }
-        }
-        let note = format!(
-            "wrote {}; offenders recorded: {} (was {})",
-            self.name,
-            records.len(),
-            self.records.len()
-        );
-        write_file(Path::new(&self.name), |out| write!(out, "{}", Baseline { records }))?;
-        Ok(note)
-    }
-
-    /// Whether the file `name` would have been selected, had it not been deleted or excluded.
-    fn has_left_the_selection(&self, name: &str, Scanner { args, project, .. }: &Scanner) -> bool {
-        let path = resolved(&self.top.join(name));
-        let holds_it = |given: &PathBuf| path.starts_with(resolved(&project.folder.join(given)));
-        (self.file(name, project, None).is_none() || project.config.excludes(&path))
-            && (args.paths.iter().any(holds_it) || args.paths.is_empty() && holds_it(&project.folder))
     }
 }
 

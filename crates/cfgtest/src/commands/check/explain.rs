@@ -41,7 +41,7 @@ pub fn fill(review: &mut Review, scanner: &Scanner, scanned: &[Scanned], since: 
     review.accepted =
         candidates(scanned).filter(|candidate| candidate.offends() && !fails(candidate)).count();
     review.notes.extend(opaque_note(scanned));
-    if scanned.iter().flat_map(|file| &file.errors).any(|error| error.place.is_some()) {
+    if scanned.iter().any(|file| file.is_unparsed) {
         review
             .notes
             .push("a file that is not meant to parse can be listed under `exclude` in cfgtest.toml".into());

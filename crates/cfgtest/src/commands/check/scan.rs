@@ -28,6 +28,8 @@ pub struct Scanned<'a> {
     pub checked: usize,
     pub skipped: usize,
     pub errors: Vec<Problem>,
+    /// Some error is in its code, rather than in a directive.
+    pub is_unparsed: bool,
     pub opaque: Vec<Opaque>,
     /// The checked functions, if the format lists them.
     pub entries: Vec<Entry>,
@@ -59,7 +61,17 @@ impl Candidate {
 impl<'a> Scanned<'a> {
     fn empty(file: &'a SourceFile) -> Self {
         let (candidates, errors, opaque, entries) = Default::default();
-        Self { file, text: String::new(), candidates, checked: 0, skipped: 0, errors, opaque, entries }
+        Self {
+            file,
+            text: String::new(),
+            candidates,
+            checked: 0,
+            skipped: 0,
+            errors,
+            is_unparsed: false,
+            opaque,
+            entries,
+        }
     }
 }
 
@@ -124,6 +136,9 @@ impl Scanner<'_> {
         }
         scanned.skipped = parsed.functions.len() - scanned.checked;
         (scanned.errors, scanned.opaque) = (syntax_errors(&source), opaque_macros(&source));
+        let is_directive = |fault: &str| fault.starts_with('/') && fault.contains("cfgtest");
+        scanned.is_unparsed =
+            parsed.errors.iter().any(|error| !text.get(error.span.range()).is_some_and(is_directive));
         if !scanned.candidates.is_empty() {
             scanned.text = source.text;
         }
@@ -132,6 +147,6 @@ impl Scanner<'_> {
 
     fn may_be_paired(&self, file: &str, function: &Function) -> bool {
         self.args.since.is_some()
-            || self.baseline.is_some_and(|baseline| baseline.names(file, &function.path))
+            || self.baseline.is_some_and(|baseline| baseline.may_know(file, &function.path))
     }
 }
