@@ -67,7 +67,8 @@ fn a_part_inherits_only_if_it_is_called_and_the_giver_has_lost_it() {
 #[test]
 fn a_wrapper_that_takes_in_its_callee_takes_its_past() {
     let words = body(&mut Rng::with_seed(1)).join(" ");
-    let new = [Record::sample("a.rs", "f", 20, &words)];
+    // With the very same body it would count as renamed, called or not.
+    let new = [Record::sample("a.rs", "f", 19, &words)];
     let from =
         |body| paired(&[Record::sample("a.rs", "f", 1, body), Record::sample("a.rs", "g", 20, &words)], &new);
     assert_eq!(from("g()"), [Some(1)]);
