@@ -43,7 +43,7 @@ pub fn hidden_return(early: bool) -> u8 {
 pub fn hidden_break(items: &[u8]) {
     for _ in items { leave!(break); }
 }
-pub fn skips_rest() -> u8 { leave!(return 1); 2 }
+pub fn skips_rest() -> u8 { let () = leave!(return 1); 2 }
 pub fn retries(pair: (Option<u8>, Option<u8>)) -> u8 {
     match pair { (Some(a), _) | (_, Some(a)) if a > 3 => 1, _ => 0 }
 }

@@ -55,6 +55,7 @@ fn what_no_test_can_run_is_excluded() {
     let with_marks = ["--last", "--fail-under=prime-path=100", "--infeasible=marks.toml", "--format=json"];
     assert_eq!(tally(&cover(&sandbox, &with_marks).exits(0).json(), "sign", "prime-path"), [3, 3, 1]);
     cover(&sandbox, &["--last", "--fn=absent", "--fail-under=0"]).exits(2);
+    cover(&sandbox, &["--fail-under=complete-round-trip=100", "--", "--lib", "--no-run"]).exits(2);
 
     sandbox.write("marks.toml", marks(r#""x > 1 is true""#));
     assert!(cover(&sandbox, &with_marks).exits(2).stderr.contains("it has no outcome `x > 1 is true`"));
@@ -87,6 +88,8 @@ fn since_judges_only_changed_lines() {
     }
     let judge = |format| cover(&sandbox, &["--since=HEAD", "--fail-under=100", format, "--", "--lib"]);
     assert!(judge("--format=text").exits(0).stdout.contains("nothing to judge"));
+    sandbox.write("src/lib.rs", format!("{GCD}{test}#[cfg(any())] fn absent() {{}}"));
+    assert!(judge("--format=text").exits(2).stderr.contains("no function was measured"));
     sandbox.write("src/lib.rs", format!("{}{test}", GCD.replace("x -= y", "x = x - y")));
     let report = judge("--format=json").exits(0).json();
     assert_eq!(

@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 
     let mut run = args.storage.obtain(&sources, &cargo, &request.criteria)?;
     let results = judging::take_results(&sources, &mut run)?;
-    let is_measured = results.iter().flatten().any(Result::is_ok);
+    let is_measured = !run.tested.is_empty() && results.iter().flatten().any(Result::is_ok);
     let mut report = judging::report(&sources, results, request, changes.as_ref());
     report.notes.extend(runs::notes(&sources, &run));
     let verdict = thresholds::judge(&args.fail_under, &report, is_measured);

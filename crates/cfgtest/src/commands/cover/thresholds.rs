@@ -41,7 +41,7 @@ pub struct Verdict {
     complaints: Vec<String>,
 }
 
-/// `is_measured` says that some selected function was, even if `--since` has left it out of `report`.
+/// `is_measured` says that tests ran with probes in some selected function, even if `--since` has left it out.
 pub fn judge(thresholds: &[Threshold], report: &Report, is_measured: bool) -> Verdict {
     let mut complaints: Vec<String> = thresholds.iter().filter_map(|it| it.complaint(report)).collect();
     let status = if complaints.is_empty() { Status::Fine } else { Status::Failed };
@@ -92,8 +92,13 @@ fn blocker(report: &Report, is_measured: bool) -> Option<String> {
         let list = listed(report.functions.iter().filter(|entry| has_reason(entry, reason)).map(named))?;
         Some(format!("--fail-under cannot pass, as {words} these functions:{list}"))
     });
+    // A change to no function leaves nothing to judge. A change to unmeasured ones must not pass unjudged.
+    let has_coverage =
+        report.functions.is_empty() || report.functions.iter().any(|it| it.coverage().is_some());
+    let is_measured = is_measured && has_coverage;
     unjudged.or_else(|| {
-        (!is_measured).then(|| "--fail-under cannot pass, as no function was measured".to_owned())
+        (!is_measured)
+            .then(|| "--fail-under cannot pass, as no test ran or no function was measured".to_owned())
     })
 }
 
