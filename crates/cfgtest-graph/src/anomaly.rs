@@ -1,7 +1,7 @@
 //! Data-flow anomalies: one access to a variable after another, in an order that is often a mistake.
 
 use crate::data_flow::by_variable;
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::{Access, AccessKind, FlowGraph, NodeId, Subject, VariableId};
 
 /// Two accesses to a variable that follow each other on some path.

@@ -1,6 +1,7 @@
 //! Numbers of requirements, which can be far too large to list.
 
 use std::fmt;
+use std::iter::Sum;
 
 use num_bigint::BigUint;
 
@@ -39,6 +40,15 @@ impl Count {
 impl From<usize> for Count {
     fn from(number: usize) -> Self {
         Self::Exact(number.into())
+    }
+}
+
+/// A sum is exact only if each of its terms is.
+impl<'a> Sum<&'a Self> for Count {
+    fn sum<I: Iterator<Item = &'a Self>>(counts: I) -> Self {
+        let mut is_exact = true;
+        let total: BigUint = counts.inspect(|count| is_exact &= count.is_exact()).map(Self::number).sum();
+        Self::new(total, is_exact)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What each node does to each variable, seen from outside the node.
 
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::{Access, AccessKind, FlowGraph, NodeId, VariableId};
 
 /// The sum of one node's accesses to one variable.

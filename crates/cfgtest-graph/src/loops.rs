@@ -2,7 +2,7 @@
 
 use petgraph::visit::DfsPostOrder;
 
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::{FlowGraph, NodeId};
 
 impl FlowGraph {

@@ -43,27 +43,13 @@ impl<'a> PathRank<'a> {
 
     /// Adds a test path, and says whether the rank grew.
     pub fn add(&mut self, path: &[NodeId]) -> bool {
-        let mut row: Row =
-            path.first().map(|&start| (self.start_column(start), BigInt::ONE)).into_iter().collect();
+        // Where a path starts has a column too, for the edge from the source that joins the initial nodes.
+        let start = path.first().map(|start| self.graph.edges().len() + start.index());
+        let mut row: Row = start.map(|column| (column, BigInt::ONE)).into_iter().collect();
         for edge in path.windows(2).filter_map(|step| self.graph.edge_index(step[0], step[1])) {
             *row.entry(edge).or_default() += 1;
         }
         self.insert(row)
-    }
-
-    /// Adds a run of a function, given how often it took each of [`FlowGraph::edges`].
-    pub fn add_counts(&mut self, counts: &[u64]) -> bool {
-        let entry = self.graph.initial()[0];
-        let calls: u64 = counts[self.graph.edge_range(entry)].iter().sum();
-        let columns = counts.iter().copied().enumerate().chain([(self.start_column(entry), calls)]);
-        self.insert(
-            columns.filter(|&(_, count)| count > 0).map(|(column, count)| (column, count.into())).collect(),
-        )
-    }
-
-    /// Where a path starts has a column too, for the edge from the source that joins the initial nodes.
-    fn start_column(&self, node: NodeId) -> usize {
-        self.graph.edges().len() + node.index()
     }
 
     /// Gaussian elimination without fractions.

@@ -1,6 +1,6 @@
 //! Shortest paths.
 
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::{Edge, FlowGraph, NodeId, Path};
 
 const UNREACHED: u32 = u32::MAX;

@@ -13,10 +13,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if !report.errors.is_empty() {
         writeln!(out, "\n## Errors\n")?;
     }
-    report.errors.iter().try_for_each(|error| {
-        let place = error.place.map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
-        writeln!(out, "- {}: {}", code(&format!("{}{place}", error.file)), prose(&error.message))
-    })
+    report
+        .errors
+        .iter()
+        .try_for_each(|error| writeln!(out, "- {}: {}", code(&error.location()), prose(&error.message)))
 }
 
 struct Markdown;

@@ -1,6 +1,5 @@
-//! The colours of text output, and text made safe for a terminal.
+//! The colours of text output.
 
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
@@ -20,11 +19,6 @@ impl Palette {
     /// A heading or a name.
     pub fn strong<T: Display>(self, value: T) -> Painted<T> {
         self.paint(Tone::Strong, value)
-    }
-
-    /// What matters less than the text around it.
-    pub fn faint<T: Display>(self, value: T) -> Painted<T> {
-        self.paint(Tone::Faint, value)
     }
 
     /// What is covered, or has passed.
@@ -86,21 +80,4 @@ impl<T: Display> Display for Painted<T> {
         self.value.fmt(f)?;
         write!(f, "{:#}", self.style)
     }
-}
-
-/// Users' text with each character that would steer a terminal written as an escape, like `\u{1b}`.
-///
-/// ```
-/// assert_eq!(cfgtest_report::printable("a\x1b[2Jb"), r"a\u{1b}[2Jb");
-/// ```
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(steers) {
-        return Cow::Borrowed(text);
-    }
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    Cow::Owned(safe)
 }

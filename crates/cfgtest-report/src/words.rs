@@ -7,7 +7,7 @@ use std::fmt::Write;
 use cfgtest_graph::{Anomaly, AnomalyKind, DefUse, Demand, Evaluation, NodeId, Requirement, Side};
 use cfgtest_syntax::{Details, Function, NodeKind, TestKind};
 
-use crate::printable;
+use crate::user_text::{printable, without_middle};
 
 /// What stands between two outcomes of a path.
 pub(crate) const THEN: &str = ", then ";
@@ -85,7 +85,7 @@ impl<'a> Words<'a> {
     }
 
     /// One row of the truth table of the decision at this index: `a is true and b is false`.
-    pub fn evaluation(&self, decision: usize, evaluation: &Evaluation) -> String {
+    fn evaluation(&self, decision: usize, evaluation: &Evaluation) -> String {
         let conditions = self.details.decision_sources[decision].conditions.iter();
         let values = conditions.zip(&evaluation.values);
         let parts: Vec<_> =
@@ -235,11 +235,5 @@ fn last_line(text: &str) -> &str {
 
 /// `text` in at most `most` characters. The middle goes, since the end often tells two lines apart.
 pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
-    if text.chars().nth(most).is_none() {
-        return text.into();
-    }
-    let tail = most * 2 / 5;
-    let head_end = text.char_indices().nth(most - tail - 1).map_or(0, |(at, _)| at);
-    let tail_start = text.char_indices().nth_back(tail - 1).map_or(text.len(), |(at, _)| at);
-    format!("{}…{}", &text[..head_end], &text[tail_start..]).into()
+    without_middle(text, most, most * 2 / 5)
 }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::{Definition, Family, NotApplicable, Sink};
 use crate::loops::Loops;
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::routes::Routes;
 use crate::search::{Counter, Lister, Outlook, Rules, Step, Survey, Walk, last_step};
 use crate::{Count, FlowGraph, NodeId, Subject};

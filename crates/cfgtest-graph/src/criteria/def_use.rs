@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{Definition, Family, Sink, always};
 use crate::data_flow::{Effect, Effects, Liveness, is_test};
 use crate::filter::Progress;
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::routes::path_to;
 use crate::{Count, DefUse, Demand, NodeId, Requirement, Subject};
 

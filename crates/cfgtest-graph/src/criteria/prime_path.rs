@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Definition, Family, Sink, always};
 use crate::components::Components;
 use crate::filter::Sieve;
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::search::{Counter, Lister, Outlook, Rules, Step, Survey, Terrain, Walk, last_step};
 use crate::{Count, FlowGraph, NodeId, NodeSet, Subject};
 
@@ -45,13 +45,9 @@ pub fn count_prime_paths(graph: &FlowGraph) -> Count {
     }
 }
 
-/// Whether `path` is a prime path of a graph all of whose nodes are reachable, as those of a function are.
-pub fn is_prime_path(graph: &FlowGraph, path: &[NodeId]) -> bool {
-    let is_path = path.windows(2).all(|step| graph.edge(step[0], step[1]).is_some());
-    is_path && prime_paths_in(graph, path).any(|prime| prime.len() == path.len())
-}
-
-/// The prime paths that a walk through such a graph tours directly, once for each time that it does.
+/// The prime paths that `walk` tours directly, once for each time that it does.
+///
+/// Every node of `graph` must be reachable, as those of a function are.
 pub fn prime_paths_in<'w>(graph: &FlowGraph, walk: &'w [NodeId]) -> impl Iterator<Item = &'w [NodeId]> {
     let mut last_visits = FxHashMap::default();
     // Where the longest stretch that ends at the present node, and repeats no node, starts.

@@ -1,7 +1,7 @@
 //! Test paths that keep clear of what a filter forbids.
 
 use crate::filter::Progress;
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::routes::path_to;
 use crate::{NodeId, Path, Subject};
 

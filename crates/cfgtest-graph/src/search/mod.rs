@@ -14,7 +14,7 @@ pub(crate) use listing::Lister;
 
 use crate::criteria::Sink;
 use crate::filter::{Progress, Sieve};
-use crate::node_set::Marks;
+use crate::marks::Marks;
 use crate::{FlowGraph, NodeId};
 
 /// How many bytes of descriptions a search keeps. Past that it forgets them all and goes on.

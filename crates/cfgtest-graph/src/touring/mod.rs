@@ -114,17 +114,12 @@ impl<'a> Touring<'a> {
             let test = self.judge.completes_pair(decision, condition, &self.tests)?;
             return Some(Tour { test, kind: TourKind::Direct });
         }
-        let loosest = self.loosest(|| self.is_infeasible(requirement));
+        let loosest = self.loosest(|| self.feasible(requirement).is_none());
         let kinds = [TourKind::Direct, TourKind::Sidetrips, TourKind::Detours];
         kinds.into_iter().take_while(|&kind| kind <= loosest).find_map(|kind| {
             let test = self.tests.iter().position(|test| self.judge.tours(test, requirement, kind))?;
             Some(Tour { test, kind })
         })
-    }
-
-    /// Whether `requirement` is marked infeasible.
-    pub fn is_infeasible(&self, requirement: &Requirement) -> bool {
-        self.feasible(requirement).is_none()
     }
 
     /// `requirement` with a path that holds nothing infeasible, if it has one.

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use cfgtest_graph::{
     BigUint, Complexity, Count, Criterion, FlowGraph, NodeId, NotApplicable, Path, PathRank, Requirement,
-    Subject, is_prime_path, prime_paths_in,
+    Subject, prime_paths_in,
 };
 
 use crate::random::*;
@@ -98,9 +98,6 @@ fn prime_paths_are_found_in_a_walk() {
         let walk = walk(rng, &graph, start, 20);
         let found: BTreeSet<_> = prime_paths_in(&graph, &walk).collect();
         assert_eq!(found, primes.iter().map(Vec::as_slice).filter(|prime| holds(&walk, prime)).collect());
-        for part in (1..8).flat_map(|length| walk.windows(length)) {
-            assert_eq!(is_prime_path(&graph, part), found.contains(part));
-        }
     });
 }
 
@@ -233,9 +230,7 @@ fn rank_grows_as_paths_are_added() {
         rng.shuffle(&mut tests);
         let mut growing = PathRank::new(&graph);
         for (index, path) in tests.iter().enumerate().take(8) {
-            let times = |from, to| path.windows(2).filter(|step| *step == [from, to]).count() as u64;
-            let counts: Vec<_> = graph.edges().iter().map(|edge| times(edge.from, edge.to)).collect();
-            let grew = if rng.bool() { growing.add(path) } else { growing.add_counts(&counts) };
+            let grew = growing.add(path);
             assert_eq!(growing.rank(), rank(&graph, &tests[..=index]));
             assert_eq!(grew, growing.rank() > rank(&graph, &tests[..index]));
         }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use cfgtest_graph::Criterion;
 
 use super::page::{Cell, Depth, Page, Table};
-use super::{NAMED, arguments_for, counted, more, place};
+use super::{NAMED, arguments_for, more, place};
 use crate::palette::Tone;
+use crate::phrases::counted;
 use crate::{Entry, Measurement, Order, Report, Tally, Totals};
 
 /// In a report on more functions than this, those with nothing missed get no row.

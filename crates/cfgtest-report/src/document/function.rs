@@ -8,8 +8,9 @@ use cfgtest_syntax::{Details, FunctionKind};
 use super::coverage::has_missed;
 use super::page::{Cell, Depth, Page, Table};
 use super::paths::PathWriter;
-use super::{NAMED, counted, graph, more, place, requirements, some_of};
+use super::{NAMED, graph, more, place, requirements};
 use crate::palette::Tone;
+use crate::phrases::{counted, some_of};
 use crate::{Entry, Generated, Kind, Measurement, Report, Source};
 
 pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::Result<()> {

@@ -3,9 +3,10 @@
 use cfgtest_graph::{NodeId, Side};
 use cfgtest_syntax::{Details, Function, NodeKind};
 
+use super::more;
 use super::page::{Cell, Depth, Page, Table};
-use super::{counted, more, some_of};
 use crate::palette::Tone;
+use crate::phrases::{counted, some_of};
 use crate::words::{kind_name, shortened};
 use crate::{Entry, Ran, Source};
 

@@ -9,12 +9,12 @@ mod requirements;
 mod summary;
 mod truth_table;
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
 use self::page::{Depth, Markup, Page};
 use crate::in_order::write_each;
 use crate::palette::Tone;
+use crate::phrases::counted;
 use crate::{Entry, Order, Report};
 
 /// How many things a side note names before it only counts the rest.
@@ -91,22 +91,6 @@ fn more(page: &mut Page<'_>, total: usize, shown: usize, option: &str) {
 /// `src/lib.rs:12`
 fn place(entry: &Entry) -> String {
     format!("{}:{}", entry.file, entry.line)
-}
-
-/// `1 edge`, `2 edges`
-fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
-/// Up to `most` of `items` with `separator` between them, and how many more there are.
-fn some_of(mut items: impl Iterator<Item = impl AsRef<str>>, most: usize, separator: &str) -> String {
-    let named: Vec<_> = items.by_ref().take(most).collect();
-    let text = named.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(separator);
-    match items.count() {
-        0 => text,
-        rest => format!("{text} and {rest} more"),
-    }
 }
 
 /// The arguments that select `entry` alone, or nearly so, as a shell takes them.

@@ -2,13 +2,13 @@
 
 use std::io;
 
-use cfgtest_graph::{Criterion, Demand, NodeId, Path, Requirement, TourKind};
+use cfgtest_graph::{Criterion, Demand, NodeId, Path, Requirement};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{Page, PathLayout, PathRow};
-use super::some_of;
 use crate::palette::Tone;
 use crate::path_text::PathText;
+use crate::phrases::{manner, obstacles, some_of};
 use crate::words::THEN;
 use crate::{Entry, Listed, Listing, Source, Verdict, Words, printable};
 
@@ -157,17 +157,11 @@ impl<'a> PathWriter<'a> {
             );
         }
         if let Some(tour) = verdict.tour {
-            let how = match tour.kind {
-                TourKind::Direct => "",
-                TourKind::Sidetrips => " with sidetrips",
-                TourKind::Detours => " with detours",
-            };
-            parts.push(format!("toured by test {}{how}", tour.test + 1));
+            parts.push(format!("toured by test {}{}", tour.test + 1, manner(tour.kind)));
         } else if verdict.covered == Some(false) && self.entry.measurement.is_none() {
             parts.push("not toured".to_owned());
         }
-        parts.extend(verdict.infeasible.then(|| "marked infeasible".to_owned()));
-        parts.extend(verdict.untourable.then(|| "no test path can tour it".to_owned()));
+        parts.extend(obstacles(verdict));
         let sidetrip = self.entry.generated.as_ref().and_then(|found| found.sidetrip(requirement));
         parts.extend(sidetrip.map(|call| format!("{} tours it with sidetrips", printable(call))));
         if parts.is_empty() { String::new() } else { parts.join("; ") }

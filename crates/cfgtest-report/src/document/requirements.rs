@@ -7,8 +7,9 @@ use cfgtest_graph::{BigUint, Count, Criterion, Family, Plan};
 
 use super::page::{Depth, Page};
 use super::paths::PathWriter;
-use super::{counted, coverage, truth_table};
+use super::{coverage, truth_table};
 use crate::palette::Tone;
+use crate::phrases::counted;
 use crate::{Listed, Listing, Request};
 
 /// How many test paths make one table, when there are too many to hold.

@@ -1,9 +1,11 @@
 //! The table of functions, with their complexity and prime paths.
 
+use cfgtest_graph::Count;
+
 use super::page::{Cell, Depth, Page, Table};
-use super::{arguments_for, counted, place};
-use crate::model::sum;
+use super::{arguments_for, place};
 use crate::palette::Tone;
+use crate::phrases::counted;
 use crate::{Entry, Order, Report};
 
 /// McCabe's advice is to split a function above the first complexity. Above the second it is hard to test at all.
@@ -24,7 +26,7 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report) {
     let files = counted(all.chunk_by(|a, b| a.file == b.file).count(), "file");
     let top = if shown.len() < all.len() { format!("The top {} of ", shown.len()) } else { String::new() };
     let complexity: usize = all.iter().map(|entry| entry.complexity.value()).sum();
-    let paths = counted(sum(all.iter().map(|entry| &entry.prime_paths)), "prime path");
+    let paths = counted(all.iter().map(|entry| &entry.prime_paths).sum::<Count>(), "prime path");
     let functions = counted(all.len(), "function");
     page.line(
         Depth::Top,

@@ -6,8 +6,8 @@ use cfgtest_graph::{Evaluation, Requirement};
 use cfgtest_syntax::{DecisionSource, Details};
 
 use super::page::{Cell, Depth, Page, Table};
-use super::some_of;
 use crate::palette::Tone;
+use crate::phrases::some_of;
 use crate::words::shortened;
 use crate::{Listed, Listing, Verdict};
 

@@ -2,6 +2,8 @@
 
 use cfgtest_syntax::{Function, Span};
 
+use crate::user_text::rest_of_line;
+
 /// How many characters of a line are kept before and after a function. Generated code has lines of megabytes.
 const CONTEXT: usize = 120;
 
@@ -18,8 +20,8 @@ pub(super) struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     pub fn of(function: &Function, file: &'a str) -> Self {
         let span = function.span.range();
-        let start = span.start - context(file[..span.start].chars().rev());
-        let text = &file[start..span.end + context(file[span.end..].chars())];
+        let start = span.start - rest_of_line(file[..span.start].chars().rev(), CONTEXT);
+        let text = &file[start..span.end + rest_of_line(file[span.end..].chars(), CONTEXT)];
         let lines_before_name =
             file[start..function.name_span.range().start.max(start)].matches('\n').count();
         let mut ahead = 0;
@@ -43,9 +45,4 @@ impl<'a> Excerpt<'a> {
             at - self.surplus[..passed].last().map_or(0, |&(_, ahead)| ahead)
         })
     }
-}
-
-/// The length in bytes of what is kept of `rest`, which leads away from the function.
-fn context(rest: impl Iterator<Item = char>) -> usize {
-    rest.take_while(|c| !matches!(c, '\n' | '\r' | '\u{feff}')).take(CONTEXT).map(char::len_utf8).sum()
 }

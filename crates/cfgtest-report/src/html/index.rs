@@ -78,10 +78,7 @@ impl<'a> Index<'a> {
         let opaque = report.opaque.iter().map(|call| {
             format!("{}:{}: `{}!` was not read, and may hide functions.", call.file, call.line, call.name)
         });
-        let errors = report.errors.iter().map(|error| match error.place {
-            Some(place) => format!("{}:{}:{}: {}", error.file, place.line, place.column, error.message),
-            None => format!("{}: {}", error.file, error.message),
-        });
+        let errors = report.errors.iter().map(|error| format!("{}: {}", error.location(), error.message));
         Self {
             version: env!("CARGO_PKG_VERSION"),
             group: super::GROUP,

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 
-use cfgtest_graph::{Decision, Evaluation, FlowGraph, NodeId, Requirement, Side, TourKind};
+use cfgtest_graph::{Decision, Evaluation, FlowGraph, NodeId, Requirement, Side};
 use serde::Serialize;
 
 use super::index::Number;
+use crate::phrases::{manner, obstacles};
 use crate::words::THEN;
 use crate::{Listing, Report, Source, Verdict, Words};
 
@@ -178,14 +179,8 @@ fn extras(source: &Source, requirement: &Requirement, verdict: Verdict) -> Extra
 }
 
 fn note(source: &Source, requirement: &Requirement, verdict: Verdict) -> Option<String> {
-    let tour = verdict.tour.map(|tour| {
-        let how = match tour.kind {
-            TourKind::Direct => "",
-            TourKind::Sidetrips => " with sidetrips",
-            TourKind::Detours => " with detours",
-        };
-        format!("given path G{} tours it{how}", tour.test + 1)
-    });
+    let tour =
+        verdict.tour.map(|tour| format!("given path G{} tours it{}", tour.test + 1, manner(tour.kind)));
     let shape = match requirement {
         Requirement::RoundTrip(_) => Some("or any other cycle from its first node".to_owned()),
         Requirement::Basis { new_edges, .. } => {
@@ -194,7 +189,5 @@ fn note(source: &Source, requirement: &Requirement, verdict: Verdict) -> Option<
         }
         _ => None,
     };
-    let infeasible = verdict.infeasible.then(|| "marked infeasible".to_owned());
-    let untourable = verdict.untourable.then(|| "no test path can tour it".to_owned());
-    [shape, infeasible, untourable, tour].into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
+    shape.into_iter().chain(obstacles(verdict)).chain(tour).reduce(|all, next| format!("{all}; {next}"))
 }

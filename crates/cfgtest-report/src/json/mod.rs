@@ -2,14 +2,15 @@
 
 mod criteria;
 mod graph;
+mod violation;
 mod writer;
 
 use std::io::{self, Write};
 
-use cfgtest_graph::{Complexity, Count, Criterion};
-use serde::{Serialize, Serializer};
-use serde_json::value::RawValue;
+use cfgtest_graph::{Complexity, Criterion};
+use serde::Serialize;
 
+use self::violation::ViolationObject;
 use self::writer::Json;
 use crate::in_order::write_each;
 use crate::{Entry, Generated, Measurement, Order, Report, Totals};
@@ -30,13 +31,6 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-/// Serialises a count, or its lower bound, as a JSON number of any length.
-pub(crate) fn serialize_count<S: Serializer>(count: &Count, serializer: S) -> Result<S::Ok, S::Error> {
-    RawValue::from_string(count.number().to_string())
-        .map_err(serde::ser::Error::custom)?
-        .serialize(serializer)
-}
-
 fn document(json: &mut Json<'_>, report: &Report) -> io::Result<()> {
     json.field("version", VERSION).key("functions").array(|json| {
         write_each(&report.ranked(Order::Place), &report.request, json.writer()?, |index, entry, out| {
@@ -51,7 +45,8 @@ fn document(json: &mut Json<'_>, report: &Report) -> io::Result<()> {
     json.objects("opaque", &report.opaque, |json, opaque| {
         json.field("file", &*opaque.file).field("line", opaque.line).field("macro", &opaque.name);
     })?;
-    json.optional("violations", report.violations.as_ref());
+    let violations = report.violations.as_ref().map(|all| all.iter().map(ViolationObject::of));
+    json.optional("violations", violations.map(Vec::from_iter));
     json.optional("notes", Some(&report.notes).filter(|notes| !notes.is_empty()));
     if report.is_measured() {
         json.key("totals")

@@ -134,12 +134,8 @@ impl Totals {
             let complete = tallies.iter().filter(|tally| tally.is_complete()).count();
             return Some(Self::Functions { complete, measured: tallies.len() });
         }
-        let sum = |part: fn(&Tally) -> &Count| sum(tallies.iter().map(|tally| part(tally)));
+        let sum = |part: fn(&Tally) -> &Count| tallies.iter().copied().map(part).sum();
         let (count, covered, excluded) = (sum(|t| &t.count), sum(|t| &t.covered), sum(|t| &t.excluded));
         Some(Self::Pooled(Tally { criterion, count, covered, excluded }))
     }
-}
-
-pub(crate) fn sum<'a>(counts: impl Iterator<Item = &'a Count> + Clone) -> Count {
-    Count::new(counts.clone().map(Count::number).sum::<BigUint>(), counts.into_iter().all(Count::is_exact))
 }

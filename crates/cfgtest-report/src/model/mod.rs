@@ -16,7 +16,6 @@ use cfgtest_graph::{BigUint, Criterion};
 pub use entry::{Entry, Kind, Source};
 pub use generated::{Failure, FailureKind, Generated, GeneratedTest};
 pub use listing::{Listed, Listing, Verdict};
-pub(crate) use measurement::sum;
 pub use measurement::{Coverage, MeasuredRequirements, Measurement, Ran, Tally, Totals};
 pub use problem::Problem;
 pub use request::{Order, Request, Tests};

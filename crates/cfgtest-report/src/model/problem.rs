@@ -5,7 +5,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use cfgtest_syntax::{Place, SyntaxError};
 
-use crate::{Palette, printable};
+use crate::Palette;
+use crate::user_text::{is_in_line, printable, rest_of_line};
 
 /// How many characters of a line are kept on each side of a fault. Generated code has lines of megabytes.
 const CONTEXT: usize = 100;
@@ -86,6 +87,14 @@ impl Problem {
         Self { excerpt, ..Self::placed(file, error.place, &error.message) }
     }
 
+    /// `src/lib.rs:12:4`, or the file alone.
+    pub(crate) fn location(&self) -> String {
+        match self.place {
+            Some(Place { line, column }) => format!("{}:{line}:{column}", self.file),
+            None => self.file.clone(),
+        }
+    }
+
     /// The message, the place and the source line, with ANSI colours for a stream that strips them as needed.
     pub fn render(&self) -> String {
         self.render_with(&[], Palette::COLOURED)
@@ -123,10 +132,8 @@ impl Problem {
 impl Excerpt {
     fn around(text: &str, fault: Range<usize>) -> Option<Self> {
         let (before, rest) = text.split_at_checked(fault.start)?;
-        let in_line = |c: &char| !matches!(c, '\n' | '\r' | '\u{feff}');
-        let lead: usize = before.chars().rev().take_while(in_line).take(CONTEXT).map(char::len_utf8).sum();
-        let tail: usize = rest.chars().take_while(in_line).take(CONTEXT).map(char::len_utf8).sum();
-        let cut = |next: Option<char>| if next.as_ref().is_some_and(in_line) { "..." } else { "" };
+        let (lead, tail) = (rest_of_line(before.chars().rev(), CONTEXT), rest_of_line(rest.chars(), CONTEXT));
+        let cut = |next: Option<char>| if next.is_some_and(is_in_line) { "..." } else { "" };
         let (outside, lead) = before.split_at(before.len() - lead);
         let lead = format!("{}{lead}", cut(outside.chars().next_back()));
         let marked = rest.get(..fault.len().min(tail)).map_or(0, str::len);

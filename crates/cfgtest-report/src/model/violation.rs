@@ -2,14 +2,12 @@
 
 use cfgtest_graph::Count;
 use cfgtest_syntax::{Function, NodeKind, TestKind};
-use serde::{Serialize, Serializer};
 
 use crate::Problem;
 use crate::findings::{Columns, Rule};
-use crate::json::serialize_count;
 
-/// A function that is over a limit. Its serialised form is the JSON document's.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// A function that is over a limit.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Violation {
     /// The function's file.
     pub file: String,
@@ -18,33 +16,24 @@ pub struct Violation {
     /// Its name within the file.
     pub path: String,
     /// What was measured.
-    #[serde(serialize_with = "serialize_rule")]
     pub metric: &'static Rule,
     /// The measurement.
-    #[serde(serialize_with = "serialize_count")]
     pub value: Count,
     /// The most that is allowed.
     pub limit: u64,
     /// What it was in the baseline or at the merge base.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "serialize_before")]
     pub before: Option<Count>,
     /// `value` is a lower bound.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub at_least: bool,
     /// The function's name in its line of source. The message is not used.
-    #[serde(skip)]
     pub name: Problem,
     /// The columns of the name, if `line` is its line.
-    #[serde(skip)]
     pub columns: Option<Columns>,
     /// The `#[cfg]` predicates that tell it from its twins.
-    #[serde(skip)]
     pub cfgs: Vec<String>,
     /// The tests that make up `value`.
-    #[serde(skip)]
     pub branches: Vec<Branch>,
     /// How many more tests it has, which are discounted.
-    #[serde(skip)]
     pub discounted: usize,
 }
 
@@ -76,16 +65,5 @@ impl Branch {
         let mut branches: Vec<_> = tests.collect();
         branches.sort_by_key(|branch| branch.line);
         branches
-    }
-}
-
-fn serialize_rule<S: Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(rule.id)
-}
-
-fn serialize_before<S: Serializer>(before: &Option<Count>, serializer: S) -> Result<S::Ok, S::Error> {
-    match before {
-        Some(count) => serialize_count(count, serializer),
-        None => serializer.serialize_none(),
     }
 }

@@ -1,6 +1,6 @@
 //! Source text, made to fit in a node.
 
-use crate::printable;
+use crate::user_text::{printable, without_middle};
 
 /// The most characters in a row.
 const COLUMNS: usize = 42;
@@ -27,13 +27,7 @@ pub(super) fn rows(text: &str) -> Vec<String> {
 
 /// `text` made printable and, if it is longer than `most` characters, cut in the middle: the end has the `?`.
 pub(super) fn clipped(text: &str, most: usize) -> String {
-    let text = safe(text);
-    let length = text.chars().count();
-    if length <= most {
-        return text;
-    }
-    let tail = most / 3;
-    text.chars().take(most - tail - 1).chain(['…']).chain(text.chars().skip(length - tail)).collect()
+    without_middle(&safe(text), most, most / 3).into_owned()
 }
 
 fn safe(text: &str) -> String {

@@ -1,0 +1,40 @@
+//! Users' text, made safe to show and cut to size.
+
+use std::borrow::Cow;
+
+/// Users' text with each character that would steer a terminal written as an escape, like `\u{1b}`.
+///
+/// ```
+/// assert_eq!(cfgtest_report::printable("a\x1b[2Jb"), r"a\u{1b}[2Jb");
+/// ```
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    Cow::Owned(safe)
+}
+
+/// `text` in at most `most` characters. If it is cut, the last `tail` of them follow a `…`.
+pub(crate) fn without_middle(text: &str, most: usize, tail: usize) -> Cow<'_, str> {
+    if text.chars().nth(most).is_none() {
+        return text.into();
+    }
+    let head_end = text.char_indices().nth(most - tail - 1).map_or(0, |(at, _)| at);
+    let tail_start = text.char_indices().nth_back(tail - 1).map_or(text.len(), |(at, _)| at);
+    format!("{}…{}", &text[..head_end], &text[tail_start..]).into()
+}
+
+/// The length in bytes of up to `most` characters of `rest`, as far as its line goes. It may run backwards.
+pub(crate) fn rest_of_line(rest: impl Iterator<Item = char>, most: usize) -> usize {
+    rest.take_while(|&c| is_in_line(c)).take(most).map(char::len_utf8).sum()
+}
+
+/// Whether `c` is part of a line, as a line end and a byte order mark are not.
+pub(crate) fn is_in_line(c: char) -> bool {
+    !matches!(c, '\n' | '\r' | '\u{feff}')
+}
