@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             details.nodes.iter().flat_map(|node| &node.spans).all(|span| text.get(span.range()).is_some())
         );
         anomalies(&Subject { accesses: &details.accesses, ..Subject::new(&function.graph) });
-        if let Ok(plan) = Plan::new(function, text, 1, Style::default()) {
+        if let Ok(plan) = Plan::new(function, text, 1, Style::Inline) {
             let probed = plan.edits().clone().apply(text).text;
             assert_eq!(probed.lines().count(), text.lines().count());
         }
