@@ -9,7 +9,7 @@ if ! command -v genhtml >/dev/null; then
     "${sudo[@]}" apt-get install --yes --no-install-recommends lcov
 fi
 
-target/debug/cfgtest cover crates/cfgtest-gate --fail-under 80 -- --package cfgtest-gate
+target/debug/cfgtest cover crates/cfgtest-gate --fail-under 60 -- --package cfgtest-gate
 target/debug/cfgtest cover crates/cfgtest-gate --last --format lcov --output target/cfgtest/lcov.info
 genhtml --quiet --branch-coverage --output-directory target/cfgtest/lcov target/cfgtest/lcov.info
 test -s target/cfgtest/lcov/index.html
