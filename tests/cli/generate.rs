@@ -7,11 +7,12 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, fixture};
 
-/// A package whose library is `source`.
-fn package(edition: &str, source: &str) -> Sandbox {
+/// A package whose library is `source`. All share a target folder, so that the search itself is compiled once.
+fn package(name: &str, edition: &str, source: &str) -> Sandbox {
     let manifest =
-        format!("[package]\nname = \"subject\"\nversion = \"0.0.0\"\nedition = \"{edition}\"\n[workspace]\n");
-    Sandbox::with(&[("Cargo.toml", &manifest), ("src/lib.rs", source)])
+        format!("[package]\nname = '{name}'\nversion = '0.0.0'\nedition = '{edition}'\n[workspace]\n");
+    let config = format!("build.target-dir = '{}/generate'\n", env!("CARGO_TARGET_TMPDIR"));
+    Sandbox::with(&[("Cargo.toml", &manifest), (".cargo/config.toml", &config), ("src/lib.rs", source)])
 }
 
 fn source(name: &str) -> String {
@@ -66,7 +67,7 @@ fn assert_tests_pass(package: &Sandbox) {
 #[test]
 fn written_tests_cover_every_edge_and_are_added_once() {
     let original = source("subjects.rs");
-    let package = package("2024", &original);
+    let package = package("subjects", "2024", &original);
     let names =
         "--fn gcd --fn triangle --fn needle --fn setting --fn frame_length --fn apply --criterion edge";
     let printed = report(&package, &format!("generate {names} --seed 3"));
@@ -108,7 +109,7 @@ fn written_tests_cover_every_edge_and_are_added_once() {
 
 #[test]
 fn each_kind_of_type_is_made_and_asserted_or_refused() {
-    let package = package("2021", &source("types.rs").replace('\n', "\r\n"));
+    let package = package("types", "2021", &source("types.rs").replace('\n', "\r\n"));
     let report = report(&package, "generate --all --criterion edge --write");
     for function in report["functions"].as_array().unwrap() {
         let path = function["path"].as_str().unwrap();
@@ -134,7 +135,7 @@ fn each_kind_of_type_is_made_and_asserted_or_refused() {
 #[test]
 #[cfg(target_os = "linux")]
 fn failures_are_reported_apart_and_only_steady_results_are_asserted() {
-    let package = package("2024", &source("failures.rs"));
+    let package = package("failures", "2024", &source("failures.rs"));
     let names = "--fn indexes --fn overflows --fn stamped --fn address --fn chatty --fn threaded";
     let quick = report(&package, &format!("generate {names} --criterion edge --write"));
     assert_eq!(findings(function(&quick, "indexes")), ["panic indexes(&[], 3)"]);
@@ -146,6 +147,14 @@ fn failures_are_reported_apart_and_only_steady_results_are_asserted() {
     let stamped = code(function(&quick, "stamped"));
     assert!(stamped.contains("assert_eq!(stamped(6).0, 1);") && !stamped.contains(".1"), "{stamped}");
     assert_eq!(code(function(&quick, "address")) + &code(function(&quick, "chatty")), "");
+
+    let names = "--fn lingers --fn shared --fn placed --fn named";
+    let unsteady = report(&package, &format!("generate {names} --criterion edge --seconds 2 --write"));
+    for (path, call) in [("lingers", "lingers(9)"), ("shared", "shared(4)"), ("placed", "placed(4)")] {
+        let function = function(&unsteady, path);
+        assert!(!code(function).contains(call) && function["notes"].is_array(), "{function}");
+    }
+    assert!(code(function(&unsteady, "named")).contains("assert!(named(4).is_some());"));
 
     let deadly =
         report(&package, "generate --fn allocates --fn exits --fn recurses --fn blocks --seconds 3 --write");
@@ -172,7 +181,7 @@ fn code_under_search_cannot_reach_out_and_gets_no_tests_if_it_tries() {
     let source = (source("escapes.rs").replace("{folder}", outside.path().to_str().unwrap()))
         .replace("{port}", &listener.local_addr().unwrap().port().to_string())
         .replace("{process}", &bystander.id().to_string());
-    let package = package("2024", &source);
+    let package = package("escapes", "2024", &source);
 
     let report = report(&package, "generate --all --write");
     let attempts = [
@@ -185,6 +194,7 @@ fn code_under_search_cannot_reach_out_and_gets_no_tests_if_it_tries() {
         ("starts", "start a program"),
         ("signals", "signal a process"),
         ("asks_the_environment", "read an environment variable"),
+        ("lists_the_environment", "read an environment variable"),
     ];
     for (path, attempt) in attempts {
         let refusal = function(&report, path)["refused"].as_str().expect(path);
@@ -202,7 +212,7 @@ fn code_under_search_cannot_reach_out_and_gets_no_tests_if_it_tries() {
 fn a_strict_old_crate_takes_the_tests_and_a_path_is_toured_with_sidetrips() {
     let source = "#![no_std]\n#![deny(warnings)]\npub mod inner {\n    #[derive(Debug)]\n    pub struct Sum(pub u8);\n\n    \
                   pub fn twice(sum: &mut Sum) {\n        for _ in 0..2 {\n            sum.0 /= 2;\n        }\n    }\n} // The end";
-    let package = package("2015", source);
+    let package = package("strict", "2015", source);
     let report = report(&package, "generate --fn twice --seconds 2 --write");
     let paths =
         function(&report, "inner::twice")["criteria"]["prime-path"]["requirements"].as_array().unwrap();
@@ -214,12 +224,11 @@ fn a_strict_old_crate_takes_the_tests_and_a_path_is_toured_with_sidetrips() {
 }
 
 #[test]
-fn a_wrong_call_is_refused_before_anything_is_built() {
-    let package = package("2024", "pub fn parse() {}");
+fn a_wrong_call_is_refused() {
+    let package = package("unbuilt", "2024", "pub fn parse() {}");
     assert!(package.run(&["generate"]).exits(2).stderr.contains("--fn"));
     assert!(package.run(&["generate", "--fn", "prase"]).exits(2).stderr.contains("parse"));
     assert!(
         package.run(&["generate", "--fn", "parse", "--seconds", "0"]).exits(2).stderr.contains("above 0")
     );
-    assert!(!package.path().join("target").exists());
 }

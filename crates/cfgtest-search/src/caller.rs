@@ -43,7 +43,7 @@ impl Caller {
 
     pub fn report(&self, outcome: Outcome, seen: Vec<Seen>) -> Run {
         let calls = if outcome == Outcome::Stopped { Vec::new() } else { self.recorder.calls() };
-        Run { outcome, calls, seen }
+        Run { outcome, calls, entered: self.recorder.entered(), seen }
     }
 
     fn attempt(&mut self, input: &'static Value, steps: u64, trial: &mut Trial) -> Outcome {

@@ -28,6 +28,7 @@ mod system {
     const PR_SET_DUMPABLE: c_int = 4;
     const PR_SET_NO_NEW_PRIVS: c_int = 38;
     const SIGKILL: c_ulong = 9;
+    const SIGBUS: c_int = 7;
     const SIGSYS: c_int = 31;
     const SA_SIGINFO: c_int = 4;
     const SYS_LANDLOCK_RESTRICT_SELF: c_long = 446;
@@ -55,6 +56,7 @@ mod system {
         fn prctl(option: c_int, ...) -> c_int;
         fn syscall(number: c_long, ...) -> c_long;
         fn _exit(status: c_int) -> !;
+        static mut environ: *const u8;
         #[cfg(target_env = "gnu")]
         fn mallopt(option: c_int, value: c_int) -> c_int;
     }
@@ -79,7 +81,7 @@ mod system {
             let file = File::options().read(true).write(true).open(path)?;
             // SAFETY: this makes a new mapping, which is never removed.
             let start = unsafe {
-                mmap(ptr::null_mut(), Journal::SIZE, PROT_READ_WRITE, MAP_SHARED, file.as_raw_fd(), 0)
+                mmap(ptr::null_mut(), Journal::SIZE + 1, PROT_READ_WRITE, MAP_SHARED, file.as_raw_fd(), 0)
             };
             check(start as c_long).map(|()| Self(start))
         }
@@ -92,7 +94,7 @@ mod system {
     }
 
     /// Moves the pipes to cfgtest out of the way of the code under test.
-    pub fn streams() -> io::Result<(Box<dyn Read>, Box<dyn Write>)> {
+    pub fn streams() -> io::Result<(Box<dyn Read + Send>, Box<dyn Write + Send>)> {
         let null = File::options().read(true).write(true).open("/dev/null")?;
         // SAFETY: nothing else in the process uses the two new descriptors.
         unsafe {
@@ -125,6 +127,9 @@ mod system {
             }
             JOURNAL.store(journal.0, Relaxed);
             check(sigaction(SIGSYS, &SignalAction(trapped, [0; 16], SA_SIGINFO, 0), ptr::null_mut()))?;
+            // Listing the environment takes no call, so the list is moved past the journal's end, where a read faults.
+            check(sigaction(SIGBUS, &SignalAction(listed, [0; 16], SA_SIGINFO, 0), ptr::null_mut()))?;
+            environ = journal.0.add(Journal::SIZE);
             check(prctl(PR_SET_NO_NEW_PRIVS, on, zero, zero, zero))?;
             if let Some(ruleset) = limits.ruleset {
                 check(syscall(SYS_LANDLOCK_RESTRICT_SELF, c_long::from(ruleset), zero))?;
@@ -146,6 +151,10 @@ mod system {
     extern "C" fn trapped(_signal: c_int, info: *const c_int) {
         // SAFETY: with SA_SIGINFO, the kernel passes a whole `siginfo_t`.
         deny(Denied::SystemCall(unsafe { *info.add(SI_SYSCALL) }.into()));
+    }
+
+    extern "C" fn listed(_signal: c_int, _info: *const c_int) {
+        deny(Denied::Environment);
     }
 
     /// Ends the worker with a note of why, if it is confined.
@@ -225,7 +234,7 @@ mod system {
         }
     }
 
-    pub fn streams() -> io::Result<(Box<dyn Read>, Box<dyn Write>)> {
+    pub fn streams() -> io::Result<(Box<dyn Read + Send>, Box<dyn Write + Send>)> {
         Ok((Box::new(io::stdin()), Box::new(io::stdout())))
     }
 

@@ -151,6 +151,8 @@ pub struct Run {
     pub outcome: Outcome,
     /// Each call of an aimed function within it, in the order in which they ended.
     pub calls: Vec<Call>,
+    /// The key of each function with probes that it entered.
+    pub entered: Vec<u64>,
     /// The result and then each `&mut` argument, if they were asked for and could be looked at.
     pub seen: Vec<Seen>,
 }
@@ -232,7 +234,7 @@ wire_struct!(Confinement { memory, ruleset, filters });
 wire_struct!(Layout { aimed, comparisons });
 wire_struct!(Comparison { mode, constants });
 wire_struct!(Plan { seed, literals, archive, whole_paths, too_large, fatal, blind });
-wire_struct!(Run { outcome, calls, seen });
+wire_struct!(Run { outcome, calls, entered, seen });
 wire_struct!(Call { function, steps, returned });
 wire_struct!(Seen { debug, display, comparable, form });
 wire_struct!(Width { bits, signed });

@@ -162,6 +162,10 @@ impl Recorder {
         }
     }
 
+    pub fn entered(&self) -> Vec<u64> {
+        self.taken.iter().filter(|(_, probe)| *probe == 0).map(|&(function, _)| self.keys[function]).collect()
+    }
+
     pub fn calls(&self) -> Vec<Call> {
         let starts = [0].into_iter().chain(self.ended.iter().map(|call| call.end));
         let call = |(&Ended { function, end, returned }, start): (&Ended, usize)| Call {

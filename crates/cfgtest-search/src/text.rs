@@ -86,18 +86,13 @@ impl Mutator<'_> {
         let next = text[at..].chars().next();
         let one = at..at + next.map_or(0, char::len_utf8);
         let stretch = at..at + self.boundary(&text[at..]);
-        let may_grow = text.len() < self.longest * 4;
-        let (range, new): (Range<usize>, String) = match self.random.below(16) {
-            0..=2 if may_grow => (at..at, self.token()),
-            3 if may_grow => (text.len()..text.len(), self.token()),
-            4 if may_grow => (at..at, text[stretch].repeat(1 + self.random.below(2))),
-            5 if may_grow => (at..at, self.borrowed_text()),
-            11 | 12 if may_grow => {
-                let end = if self.random.one_in(2) { text.len() } else { run_around(text, at).end };
-                (end..end, self.fields())
-            }
-            6 => (run_around(text, at), self.token()),
-            7 => {
+        if text.len() < self.longest * 4 && self.random.below(16) < 7 {
+            let (at, new) = self.growth(text, stretch);
+            return text.insert_str(at, &new);
+        }
+        let (range, new): (Range<usize>, String) = match self.random.below(8) {
+            0 => (run_around(text, at), self.token()),
+            1 => {
                 let token = self.token();
                 (
                     at..(at + token.len()..text.len())
@@ -106,12 +101,25 @@ impl Mutator<'_> {
                     token,
                 )
             }
-            8 => (stretch, String::new()),
-            9 => (one, String::new()),
-            10 => self.rework(text, run_around(text, at)),
+            2 => (stretch, String::new()),
+            3 => (one, String::new()),
+            4 => self.rework(text, run_around(text, at)),
             _ => (one, self.change_char(next.unwrap_or('a')).into()),
         };
         text.replace_range(range, &new);
+    }
+
+    /// Something to insert at or near the start of `stretch`, and where.
+    fn growth(&mut self, text: &str, stretch: Range<usize>) -> (usize, String) {
+        let at = stretch.start;
+        match self.random.below(8) {
+            0..=2 => (at, self.token()),
+            3 => (text.len(), self.token()),
+            4 => (at, text[stretch].repeat(1 + self.random.below(2))),
+            5 => (at, self.borrowed_text()),
+            6 => (text.len(), self.fields()),
+            _ => (run_around(text, at).end, self.fields()),
+        }
     }
 
     /// Changes a number in a string by arithmetic, and anything else as a whole.

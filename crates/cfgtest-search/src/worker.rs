@@ -1,6 +1,6 @@
 //! The worker's main loop.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 
 use crate::caller::Caller;
 use crate::harness::Harness;
@@ -11,9 +11,20 @@ use crate::search::Search;
 
 /// Confines this process and serves cfgtest's requests for one function, until cfgtest hangs up.
 pub fn serve(harness: Harness) -> ! {
-    let (requests, mut replies) = platform::streams().expect("a worker has its standard streams");
+    let (requests, replies) = platform::streams().expect("a worker has its standard streams");
     let mut requests = BufReader::new(requests);
     let Some(setup) = receive::<Setup>(&mut requests) else { std::process::exit(0) };
+    if setup.clock_shift != 0 {
+        // A result that depends on the thread's name or id is to show that too.
+        let thread = std::thread::Builder::new().name(setup.clock_shift.to_string());
+        let _ = thread.spawn(move || work(harness, setup, requests, replies)).map(|thread| thread.join());
+        std::process::exit(1)
+    }
+    work(harness, setup, requests, replies);
+    std::process::exit(1)
+}
+
+fn work(harness: Harness, setup: Setup, mut requests: impl BufRead, mut replies: impl Write) {
     let journal = confined_journal(&setup).unwrap_or_else(|error| {
         reply(&mut replies, &Reply::Failed(error.to_string()));
         std::process::exit(1)

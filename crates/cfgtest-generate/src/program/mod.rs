@@ -38,6 +38,8 @@ struct Probes {
     plan: Plan,
     /// Its comparisons have probes too.
     compares: bool,
+    /// What it uses that would not be the same in a test.
+    unsteady: Option<String>,
 }
 
 /// One try at building.
@@ -108,7 +110,7 @@ impl Program {
             // A future may be polled from anywhere, so its steps belong to no one call.
             function.details.as_ref().filter(|details| !details.probes.is_async)?;
             let plan = Plan::new(function, sources.text(at), at as u64 + 1, Style::Calls).ok()?;
-            Some((at, Probes { plan, compares: true }))
+            Some((at, Probes { plan, compares: true, unsteady: sources.unsteady(at, &unit.index) }))
         };
         let probed = wanted.into_iter().filter_map(probes).collect();
         Self { executable: PathBuf::new(), sources, probed, comparisons: Vec::new(), subjects, dictionaries }
@@ -227,6 +229,11 @@ impl Program {
             [0].iter().chain(&call.steps).chain(call.returned.then_some(&1)).copied().collect();
         let is_sane = probes.iter().all(|&probe| (probe as usize) < plan.codes().len());
         is_sane.then(|| (target, subject, plan.decode(&self.sources.functions[at].1, &probes)))
+    }
+
+    /// What one of the functions with these keys uses that would not be the same in a test.
+    pub fn unsteady(&self, keys: &[u64]) -> Option<&str> {
+        keys.iter().find_map(|&key| self.probed.get(&(key as usize).checked_sub(1)?)?.unsteady.as_deref())
     }
 
     pub fn dictionary(&self, target: usize) -> Vec<Literal> {

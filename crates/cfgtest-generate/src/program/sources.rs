@@ -55,6 +55,16 @@ impl Sources {
         &self.files[self.functions[function].0].1
     }
 
+    /// What a function uses that would not be the same in a test, as a phrase.
+    pub fn unsteady(&self, function: usize, index: &Index) -> Option<String> {
+        let body = &self.text(function)[self.functions[function].1.body.range()];
+        let mut words = body.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let shared = words.find(|word| index.mutable_statics.contains(*word));
+        let place = ["Location::caller(", "column!(", "line!("].iter().any(|word| body.contains(word));
+        let place = place.then(|| "their place in the source, which probes and new tests move".to_owned());
+        shared.map(|name| format!("the static `{name}`, which tests would share")).or(place)
+    }
+
     /// `start`, and the functions that it or those with one of `names` may call, going by names alone.
     pub fn reached<'a>(&self, start: usize, names: impl Iterator<Item = &'a str>) -> Vec<usize> {
         let mut reached = vec![start];

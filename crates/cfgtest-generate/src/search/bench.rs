@@ -83,6 +83,20 @@ impl<'a> Bench<'a> {
             .filter(|run| run.outcome == Outcome::Returned))
     }
 
+    /// Why the call just made must have no test, if so, as the end of a sentence on "some inputs".
+    pub fn objection(&self, input: &Value, run: &Run) -> Result<Option<String>, Stop> {
+        let mut worker = self.worker.borrow_mut();
+        if let Some(mut worker) = worker.take_if(|worker| !worker.settles()) {
+            return match worker.stop()? {
+                Some(attempt) => Err(Stop::Denied(attempt, Some(input.clone()))),
+                None => {
+                    Ok(Some("leave a thread running, which could do anything once a test has ended".into()))
+                }
+            };
+        }
+        Ok(self.program.unsteady(&run.entered).map(|what| format!("lead to code that uses {what}")))
+    }
+
     pub fn decode(&self, run: &Run) -> Calls {
         let mut calls: Vec<_> = run.calls.iter().collect();
         // A closure or a recursive function often takes one path many times.

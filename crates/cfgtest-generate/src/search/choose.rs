@@ -65,14 +65,10 @@ pub fn choose(
             cases.push(case);
         }
     }
-    let found = cases.len();
-    let steady = observe(bench, callable, gaps, cases)?;
-    let mut notes = Vec::new();
-    if steady.len() < found {
-        let reason =
-            "give nothing that a test could assert: no result, or one that cannot be seen or that varies";
-        notes.push(format!("Some inputs take new paths but {reason}."));
-    }
+    let mut objections = BTreeSet::new();
+    let steady = observe(bench, callable, gaps, cases, &mut objections)?;
+    let mut notes: Vec<_> =
+        objections.iter().map(|why| format!("Some inputs get no test, as they {why}.")).collect();
     notes.extend(
         is_cut.then(|| format!("More tests were found than {most_tests}; `--max-tests` sets that limit.")),
     );
@@ -104,7 +100,13 @@ fn shrunk(bench: &Bench, gaps: &Gaps, gap: &Gap, input: &Value) -> Result<Option
 }
 
 /// Calls each case many times, and keeps those that always return and that leave something to assert.
-fn observe(bench: &Bench, callable: &Callable, gaps: &Gaps, mut cases: Vec<Case>) -> Result<Vec<Case>, Stop> {
+fn observe(
+    bench: &Bench,
+    callable: &Callable,
+    gaps: &Gaps,
+    mut cases: Vec<Case>,
+    objections: &mut BTreeSet<String>,
+) -> Result<Vec<Case>, Stop> {
     // `None` once a call has failed to return.
     let mut common: Vec<Option<Option<Vec<Seen>>>> = vec![Some(None); cases.len()];
     for guise in 0..WITNESSES {
@@ -114,7 +116,14 @@ fn observe(bench: &Bench, callable: &Callable, gaps: &Gaps, mut cases: Vec<Case>
             (0..cases.len() * REPEATS).map(|turn| if guise % 2 == 0 { turn } else { usize::MAX - turn });
         for at in order.map(|turn| turn % common.len()).collect::<Vec<_>>() {
             let Some(so_far) = common[at].take() else { continue };
-            let Some(run) = witness.returned(&cases[at].input, true)? else { continue };
+            let Some(run) = witness.returned(&cases[at].input, true)? else {
+                objections.insert("do not return every time".into());
+                continue;
+            };
+            if let Some(objection) = witness.objection(&cases[at].input, &run)? {
+                objections.insert(objection);
+                continue;
+            }
             let case = &mut cases[at];
             case.calls = witness.decode(&run);
             case.gaps = &case.gaps & &gaps.met_by(&case.calls);
@@ -123,8 +132,12 @@ fn observe(bench: &Bench, callable: &Callable, gaps: &Gaps, mut cases: Vec<Case>
         }
     }
     let finished = |(case, seen): (Case, Option<Option<Vec<Seen>>>)| {
-        let seen = seen.flatten().filter(|_| !case.gaps.is_empty())?;
-        Some(Case { body: body(callable, &case.input, &seen)?, result: seen.into_iter().next(), ..case })
+        let seen = seen.flatten()?;
+        let Some(body) = body(callable, &case.input, &seen).filter(|_| !case.gaps.is_empty()) else {
+            objections.insert("give no result, or one that cannot be seen or that varies".into());
+            return None;
+        };
+        Some(Case { body, result: seen.into_iter().next(), ..case })
     };
     Ok(cases.into_iter().zip(common).filter_map(finished).collect())
 }

@@ -39,6 +39,8 @@ pub struct Worker {
     /// Gives the end of what it wrote to standard error.
     last_words: Option<JoinHandle<String>>,
     journal: NamedTempFile,
+    /// How many threads it had before its first call.
+    threads: usize,
     /// Its working folder, which is empty.
     _folder: TempDir,
 }
@@ -83,8 +85,10 @@ impl Launch<'_> {
             while receive(&mut stdout).is_some_and(|reply| sender.send(reply).is_ok()) {}
         });
         let last_words = Some(thread::spawn(|| tail(stderr)));
-        let mut worker = Worker { child, requests, replies, last_words, journal, _folder: folder };
+        let mut worker =
+            Worker { child, requests, replies, last_words, journal, threads: 0, _folder: folder };
         self.set_up(&mut worker, guise)?;
+        worker.threads = sandbox::threads(worker.child.id());
         Ok(worker)
     }
 
@@ -151,6 +155,18 @@ impl Worker {
             Event::Died(death) => Ok(Err(death)),
             _ => Err(Error::Worker("it gave the wrong kind of answer".into())),
         }
+    }
+
+    /// Whether it soon has just the threads that it started with.
+    pub fn settles(&self) -> bool {
+        let deadline = Instant::now() + PULSE * 10;
+        while sandbox::threads(self.child.id()) != self.threads {
+            if Instant::now() > deadline {
+                return false;
+            }
+            thread::sleep(Duration::from_micros(200));
+        }
+        true
     }
 
     pub fn progress(&self) -> Result<Progress, Error> {

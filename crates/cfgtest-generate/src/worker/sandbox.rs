@@ -3,7 +3,7 @@
 //! A seccomp list of allowed calls traps on any other, so that an attempt is known and not merely refused.
 //! Landlock, where the kernel has it, closes the file system a second time.
 
-pub use system::{Sandbox, attempt, was_trapped};
+pub use system::{Sandbox, attempt, threads, was_trapped};
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod system {
@@ -114,6 +114,11 @@ mod system {
         Ok(program.iter().map(word).collect())
     }
 
+    /// How many threads a process has.
+    pub fn threads(process: u32) -> usize {
+        std::fs::read_dir(format!("/proc/{process}/task")).map_or(0, Iterator::count)
+    }
+
     /// Whether a worker was ended by a trap that it had no chance to note.
     pub fn was_trapped(status: ExitStatus) -> bool {
         status.signal() == Some(SIGSYS)
@@ -160,6 +165,10 @@ mod system {
         pub fn confinement(&self, _worker: u32, _memory: u64) -> Result<Confinement, String> {
             match *self {}
         }
+    }
+
+    pub fn threads(_process: u32) -> usize {
+        0
     }
 
     pub fn was_trapped(_status: std::process::ExitStatus) -> bool {

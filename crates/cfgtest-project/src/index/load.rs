@@ -7,6 +7,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, ImplItem, Item, ItemImpl, ItemMod, Lit, UseTree, Visibility};
 
 use super::names::{Binding, Target};
+use super::types::written;
 use super::{Function, Index, Module, ModuleId, Scoped, TypeId, TypeItem, is_conditional, mentions};
 use crate::file::read_file;
 
@@ -39,7 +40,7 @@ impl Index {
             Item::Impl(item) => self.add_impl(module, item),
             Item::Fn(item) => self.add_function(module, &item.vis, &item.attrs, item.sig, None),
             Item::Const(item) => self.add_constant(module, &item.ident, *item.expr),
-            Item::Static(item) => self.add_constant(module, &item.ident, *item.expr),
+            Item::Static(item) => self.add_static(module, item),
             Item::Type(item) => {
                 self.bind(module, &item.ident, &item.vis, Target::Alias(self.aliases.len()));
                 self.aliases.push(Scoped { module, item });
@@ -171,6 +172,15 @@ impl Index {
             signature,
             owner,
         });
+    }
+
+    fn add_static(&mut self, module: ModuleId, item: syn::ItemStatic) {
+        let ty = written(&item.ty).replace("OnceCell", "").replace("LazyCell", "");
+        let has_cell = ["Atomic", "Mutex", "RwLock", "Cell"].iter().any(|cell| ty.contains(cell));
+        if has_cell || matches!(item.mutability, syn::StaticMutability::Mut(_)) {
+            self.mutable_statics.insert(item.ident.to_string());
+        }
+        self.add_constant(module, &item.ident, *item.expr);
     }
 
     fn add_constant(&mut self, module: ModuleId, name: &syn::Ident, item: Expr) {

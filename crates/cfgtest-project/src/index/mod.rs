@@ -22,7 +22,7 @@ mod names;
 mod tests;
 mod types;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub use model::{
@@ -43,6 +43,8 @@ pub struct Index {
     imports_from_root: bool,
     /// The crate is `no_std`, in some builds at least.
     pub no_std: bool,
+    /// The names of its statics that can change after they are first set.
+    pub mutable_statics: HashSet<String>,
 }
 
 /// A module of the crate.

@@ -180,16 +180,22 @@ fn standard(path: &[String], arguments: Vec<Ty>) -> Option<Ty> {
             Some(Ty::Result(Box::new([value, next().map_or_else(|| Ty::Other(path.join("::")), |ty| *ty)])))
         }
         _ if !is_standard => None,
+        "Vec" => next().map(Ty::Vec),
+        "Option" => next().map(Ty::Option),
+        "Box" => next().map(Ty::Box),
+        "Ordering" if path.iter().any(|module| module == "cmp") => Some(Ty::Ordering),
+        _ => scalar(name),
+    }
+}
+
+fn scalar(name: &str) -> Option<Ty> {
+    match name {
         "bool" => Some(Ty::Bool),
         "char" => Some(Ty::Char),
         "str" => Some(Ty::Str),
         "String" => Some(Ty::String),
         "f32" => Some(Ty::Float("f32")),
         "f64" => Some(Ty::Float("f64")),
-        "Vec" => next().map(Ty::Vec),
-        "Option" => next().map(Ty::Option),
-        "Box" => next().map(Ty::Box),
-        "Ordering" if path.iter().any(|module| module == "cmp") => Some(Ty::Ordering),
         _ => INTEGERS.into_iter().find(|integer| *integer == name).map(Ty::Int),
     }
 }
