@@ -88,7 +88,7 @@ def run(bench: Bench) -> None:
     for name in HARNESSES:
         times = {
             "cfgtest": [time_to_all_edges(bench, crate, name, seed) for seed in SEEDS],
-            "random inputs": [time_to_all_edges(bench, crate, name, seed, "--random-inputs") for seed in SEEDS],
+            "random inputs": [time_to_all_edges(bench, crate, name, seed, "--random-inputs") for seed in SEEDS[:1]],
             "cargo-fuzz": [fuzz(fuzzers / name, seed) for seed in SEEDS],
         }
         for tool, all in times.items():
@@ -139,7 +139,7 @@ def fuzz(fuzzer: Path, seed: int) -> float:
     return float(printed[0]) if printed else BUDGET
 
 
-def against_authors(bench: Bench, spec: str, seconds: float = BUDGET) -> None:
+def against_authors(bench: Bench, spec: str, seconds: float = 2) -> None:
     """Edges of the callable functions of a published crate: under its own tests, and under generated ones alone."""
     crate = bench.scratch(f"generate-{spec}") / "crate"
     shutil.copytree(bench.crate(spec), crate)
