@@ -59,3 +59,10 @@ fn the_page_is_the_same_on_any_number_of_threads() {
     };
     assert!(page("1").stdout == page("4").stdout);
 }
+
+#[test]
+fn a_variable_that_is_meant_to_be_unused_is_no_anomaly() {
+    let sandbox = Sandbox::with(&[("a.rs", "fn f(_a: u8, b: u8) {}")]);
+    let page = sandbox.run(&["--format", "html", "--criterion", "all-uses"]).exits(0).stdout;
+    assert_eq!(documents(&page)[1].matches("is not used").count(), 1);
+}

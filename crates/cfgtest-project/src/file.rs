@@ -82,13 +82,9 @@ impl FileError {
 
 /// Reads any text file that a user names, or standard input for `-`, within [`MAX_FILE_BYTES`].
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    if path == Path::new("-") {
-        return read_limited(io::stdin().lock(), 0).map_err(|error| FileError::unreadable(STDIN, &error));
-    }
-    read_file(path).map_err(|error| FileError::unreadable(&shown(path), &error))
+    let text = if path == Path::new("-") { read_limited(io::stdin().lock(), 0) } else { read_file(path) };
+    text.map_err(|error| FileError::unreadable(&shown(path), &error))
 }
-
-pub(crate) const STDIN: &str = "<stdin>";
 
 pub(crate) fn read_file(path: &Path) -> io::Result<String> {
     let file = File::open(path)?;

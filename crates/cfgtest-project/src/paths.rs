@@ -14,8 +14,11 @@ pub fn relative_name(path: &Path, base: &Path) -> String {
     shown(&up.chain(path.components().skip(shared)).collect::<PathBuf>())
 }
 
-/// A path as reports spell it: with `/` between its parts, and no `./`.
-pub(crate) fn shown(path: &Path) -> String {
+/// A path as reports spell it: with `/` between its parts, and no `./`. `-` is standard input.
+pub fn shown(path: &Path) -> String {
+    if path == Path::new("-") {
+        return "<stdin>".to_owned();
+    }
     let parts: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
     if parts.as_os_str().is_empty() {
         return ".".to_owned();

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use ignore::{DirEntry, WalkBuilder};
 
-use crate::file::{Content, STDIN};
+use crate::file::Content;
 use crate::paths::{is_rust, resolved, shown};
 use crate::{Config, FileError, SourceFile, read_text, repository_root};
 
@@ -42,7 +42,7 @@ struct Selector<'a> {
 impl Selector<'_> {
     fn add(&mut self, given: &Path) {
         if given == Path::new("-") {
-            self.add_pipe(given, STDIN.to_owned());
+            self.add_pipe(given, shown(given));
         } else if let Err(error) = self.add_path(given) {
             self.found.errors.push(FileError::unreadable(&shown(given), &error));
         }

@@ -2,7 +2,7 @@
 //!
 //! Nodes and edges are arrays, not objects: a large report has a hundred thousand of them.
 
-use cfgtest_graph::{Side, anomalies};
+use cfgtest_graph::Side;
 use cfgtest_syntax::{NodeKind, TestKind};
 use serde::Serialize;
 
@@ -170,6 +170,6 @@ fn notes(source: &Source, words: Option<&Words<'_>>) -> Vec<String> {
         format!("`{}!` at line {} was not read, and stands as one statement.", call.name, call.line)
     });
     // A function has accesses only if data flow was asked for.
-    let odd = if details.accesses.is_empty() { Vec::new() } else { anomalies(&source.subject()) };
+    let odd = if details.accesses.is_empty() { Vec::new() } else { source.anomalies() };
     unreachable.chain(opaque).chain(odd.iter().map(|anomaly| words.anomaly(anomaly) + ".")).collect()
 }

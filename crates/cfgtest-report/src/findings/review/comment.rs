@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::wording::{self, counted};
+use super::wording;
 use super::{Change, Review};
 use crate::markdown::{code, prose, push_row};
+use crate::phrases::counted;
 
 /// Each of the four lists is cut at this many bytes: GitHub refuses a comment of over 65,536 characters.
 const MOST_BYTES: usize = 15_000;

@@ -5,6 +5,7 @@ use crate::findings::COMPLEXITY;
 use crate::words::shortened;
 use crate::{Branch, Violation};
 
+use crate::phrases::counted;
 use cfgtest_syntax::TestKind;
 
 /// How many lines of tests are listed for a violation.
@@ -81,10 +82,6 @@ fn noun(kind: TestKind) -> &'static str {
         TestKind::Select => "`select!` arm",
         TestKind::Cfg => "`cfg` choice",
     }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `2 violations, 1 error`, or `no violations`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use cfgtest_graph::{Criterion, ParseError, PlainGraph, TourMode, parse_paths, parse_test_paths};
-use cfgtest_project::read_text;
+use cfgtest_project::{read_text, shown};
 use cfgtest_report::{Entry, Kind, Problem, Report, Source, Tests, printable};
 use cfgtest_syntax::{FunctionKind, Place};
 
@@ -48,7 +48,7 @@ enum Tour {
 pub fn read_graph(file: &Path) -> Report {
     match parse_file(file, |text| Ok((PlainGraph::parse(text)?, text.lines().count()))) {
         Ok((graph, lines)) => {
-            Report { functions: vec![Entry::plain(&name(file), lines, graph)], ..Report::default() }
+            Report { functions: vec![Entry::plain(&shown(file), lines, graph)], ..Report::default() }
         }
         Err(problem) => Report { errors: vec![*problem], ..Report::default() },
     }
@@ -120,14 +120,6 @@ fn only_graph(functions: &mut Vec<Entry>) -> anyhow::Result<Source> {
 fn parse_file<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, Box<Problem>> {
     let text = read_text(file).map_err(unreadable)?;
     parse(&text).map_err(|ParseError { line, column, message }| {
-        Box::new(Problem::at_word(name(file), &text, Place { line, column }, message))
+        Box::new(Problem::at_word(shown(file), &text, Place { line, column }, message))
     })
-}
-
-fn name(file: &Path) -> String {
-    if file == Path::new("-") {
-        "<stdin>".to_owned()
-    } else {
-        file.strip_prefix(".").unwrap_or(file).display().to_string()
-    }
 }
