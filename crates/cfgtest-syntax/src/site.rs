@@ -106,6 +106,8 @@ pub enum Site {
     Foreign { node: NodeId, landing: Landing },
     /// `condition`, the only argument of an `assert!`, holds sites or closures. A failure quotes it.
     Quoted { condition: Span },
+    /// `condition`, the only argument of an `ensure!`, has several operands. A failure may quote it.
+    Ensured { condition: Span },
 }
 
 /// Two values that a function compares.

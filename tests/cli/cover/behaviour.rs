@@ -50,6 +50,12 @@ pub fn retries(pair: (Option<u8>, Option<u8>)) -> u8 {
 pub fn panics(divisor: u8) -> u8 { 1 / divisor }
 pub fn also_in_drop(divisor: u8) -> u8 { 1 / divisor }
 pub fn quotes(items: &[u8]) { assert!(items.iter().all(|it| *it > 0)); }
+// This stands in for anyhow's.
+macro_rules! ensure {
+    ($holds:expr) => { ensure!($holds, "Condition failed: `{}`", stringify!($holds)) };
+    ($holds:expr, $($message:tt)*) => { if !$holds { return Err(format!($($message)*)); } };
+}
+pub fn ensures(a: bool, b: bool) -> Result<(), String> { ensure!(a && b); Ok(()) }
 pub struct Guard;
 impl Drop for Guard { fn drop(&mut self) { also_in_drop(1); } }
 pub fn ends(how: &str) {
@@ -70,6 +76,7 @@ const ENDINGS_TEST: &str = r#"
 use std::process::{Command, Stdio};
 #[test] fn jumps() { subject::hidden_return(true); subject::hidden_break(&[1]); subject::skips_rest(); subject::retries((Some(1), Some(5))); }
 #[test] fn keeps_message() {
+    assert_eq!(subject::ensures(true, false).unwrap_err(), "Condition failed: `a && b`");
     let payload = std::panic::catch_unwind(|| subject::quotes(&[0])).unwrap_err();
     assert_eq!(payload.downcast_ref(), Some(&"assertion failed: items.iter().all(|it| *it > 0)"));
 }

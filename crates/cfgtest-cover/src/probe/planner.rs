@@ -108,9 +108,7 @@ impl<'a> Planner<'a> {
         match site {
             Site::Condition { test, operand, fixed } => self.condition(*test, *operand, fixed.as_deref()),
             &Site::LastOperand { decision, node, operand } => self.last_operand(decision, node, operand),
-            &Site::Try { test, operand, polled } => {
-                self.operand(test, operand, if polled { "polled" } else { "tried" })
-            }
+            &Site::Try { test, operand, polled } => self.tried(test, operand, polled),
             &Site::Check { test, call, condition } => self.check(test, call, condition),
             &Site::ChainedLet { test, end } => self.held(test, end, |hit| format!(" && {hit}")),
             &Site::LetElse { test, end } => self.held(test, end, |hit| format!(" {hit};")),
@@ -124,6 +122,7 @@ impl<'a> Planner<'a> {
             &Site::Diverge { block, call } => self.diverge(block, call),
             &Site::Foreign { node, landing } => self.foreign(node, landing),
             &Site::Quoted { condition } => self.quote(condition, "assertion failed: ", ""),
+            &Site::Ensured { condition } => self.ensured(condition),
         }
     }
 
@@ -132,6 +131,10 @@ impl<'a> Planner<'a> {
         if let Some(predicate) = fixed {
             self.either_way(test, predicate);
         }
+    }
+
+    fn tried(&mut self, test: NodeId, operand: Span, polled: bool) {
+        self.operand(test, operand, if polled { "polled" } else { "tried" });
     }
 
     fn operand(&mut self, test: NodeId, operand: Span, function: &str) {
@@ -163,7 +166,7 @@ impl<'a> Planner<'a> {
     fn check(&mut self, test: NodeId, call: Span, condition: Option<Span>) {
         let waits = self.frame.may_cancel() && self.text[call.range()].contains("await");
         if let Some(condition) = condition.filter(|&condition| self.is_quoting_ensure(call, condition)) {
-            self.quote(condition, "Condition failed: `", "`");
+            self.ensured(condition);
         }
         if let Some(condition) = condition.filter(|_| waits) {
             return self.operand(test, condition, "cond");
@@ -285,12 +288,18 @@ impl<'a> Planner<'a> {
         self.plan.edits.wrap_in(Layer::Function, condition, "", message);
     }
 
-    /// Whether `call` is the `ensure!` of anyhow or eyre, with no message, around probes or a closure that has some.
+    /// The `ensure!` of anyhow and eyre quotes a condition that has no message. Another may take no message.
+    fn ensured(&mut self, condition: Span) {
+        if ["anyhow", "eyre"].iter().any(|name| self.text.contains(name)) {
+            self.quote(condition, "Condition failed: `", "`");
+        }
+    }
+
+    /// Whether `call` is an `ensure!` with no message, around probes or a closure that has some.
     fn is_quoting_ensure(&self, call: Span, condition: Span) -> bool {
         let rest = &self.text[condition.end as usize..call.end as usize];
         rest.trim_start().trim_start_matches(',').trim_start().len() == 1
             && (self.has_probes(condition) || self.text[condition.range()].contains('|'))
-            && ["anyhow", "eyre"].iter().any(|name| self.text.contains(name))
     }
 
     fn has_probes(&self, span: Span) -> bool {

@@ -194,6 +194,9 @@ impl Lowering<'_, '_> {
 
     /// `ensure!(a && b)` tests each operand, so that no path has `a` false and the whole true.
     fn ensure_each(&mut self, call: &Macro, condition: &syn::Expr, message: &[Argument]) {
+        if message.is_empty() {
+            self.sinks.site(|source| Site::Ensured { condition: source.expr(condition) });
+        }
         let sides = self.builder.sides();
         self.decide(condition, sides, Role::Branch(None));
         self.builder.enter(sides.no);

@@ -291,7 +291,7 @@ impl Resolver<'_> {
             Site::Foreign { node, .. } => {
                 self.node(node) && self.layout.kinds[node.index()] == NodeKind::Block
             }
-            Site::Quoted { .. } => true,
+            Site::Quoted { .. } | Site::Ensured { .. } => true,
         }
     }
 
