@@ -27,6 +27,13 @@ pub fn gcd(mut x: u32, mut y: u32) -> u32 {
 ";
 
 #[test]
+fn a_recursion_that_nearly_fills_the_stack_still_fits() {
+    let code = "pub fn depth(n: u32) -> u32 { if n == 0 { 0 } else { 1 + depth(n - 1) } }
+        #[test] fn deep() { assert_eq!(depth(35_000), 35_000); }";
+    cover(&package(&[("src/lib.rs", code)]), &["--", "--lib"]).exits(0);
+}
+
+#[test]
 fn three_calls_cover_the_edges_of_gcd() {
     let test = "#[test] fn all() { assert_eq!([gcd(3, 3), gcd(4, 3), gcd(3, 4)], [3, 1, 1]); }";
     let report =

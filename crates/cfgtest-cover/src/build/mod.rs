@@ -216,6 +216,10 @@ impl<'a> Builder<'a> {
         }
         command.env_remove("RUSTC_WRAPPER").env_remove("RUSTC_WORKSPACE_WRAPPER");
         command.env("CARGO_BUILD_BUILD_DIR", self.folder());
+        // Probes make frames larger, and a recursion that fits without them must fit with them.
+        if std::env::var_os("RUST_MIN_STACK").is_none() {
+            command.env("RUST_MIN_STACK", (16 << 20).to_string());
+        }
         command
     }
 

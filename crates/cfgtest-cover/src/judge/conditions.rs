@@ -23,10 +23,7 @@ pub(super) fn judge(
 ) -> (Option<Requirement>, Judgement) {
     match requirement {
         Requirement::Evaluation { decision, evaluation } => {
-            let fits = |made: Evaluation| {
-                evaluation.values.iter().zip(made.values).all(|(&a, b)| a.is_none() || a == b)
-            };
-            (None, seen.evaluations_of(*decision).any(fits).into())
+            (None, seen.evaluations_of(*decision).any(|made| evaluation.is_met_by(&made)).into())
         }
         &Requirement::Independence { decision, condition, ref pair } => {
             let made: Vec<_> = seen.evaluations_of(decision).filter(|made| made.outcome.is_some()).collect();
