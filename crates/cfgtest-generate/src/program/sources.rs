@@ -23,6 +23,19 @@ const IMPLIED: [(&str, &str); 10] = [
     ("collect", "from_iter"),
 ];
 
+/// What gives one result in a worker and another in a test, each with the text that shows it.
+const UNSTEADY: [(&[&str], &str); 3] = [
+    (
+        &["Location::caller(", "column!(", "line!("],
+        "its place in the source, which probes and new tests move",
+    ),
+    (&["try_reserve"], "`try_reserve`, whose result depends on the limits of the process"),
+    (
+        &["ptr::eq(", "as_ptr() ==", "as_ptr() !="],
+        "addresses, which depend on how a test holds its arguments",
+    ),
+];
+
 pub struct Sources {
     pub files: Vec<(PathBuf, String)>,
     /// Each with the index of its file, and followed by those inside it. A function's key is its index plus 1.
@@ -60,9 +73,10 @@ impl Sources {
         let body = &self.text(function)[self.functions[function].1.body.range()];
         let mut words = body.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let shared = words.find(|word| index.mutable_statics.contains(*word));
-        let place = ["Location::caller(", "column!(", "line!("].iter().any(|word| body.contains(word));
-        let place = place.then(|| "their place in the source, which probes and new tests move".to_owned());
-        shared.map(|name| format!("the static `{name}`, which tests would share")).or(place)
+        let other = UNSTEADY.iter().find(|(signs, _)| signs.iter().any(|sign| body.contains(sign)));
+        shared
+            .map(|name| format!("the static `{name}`, which tests would share"))
+            .or(other.map(|(_, what)| (*what).to_owned()))
     }
 
     /// `start`, and the functions that it or those with one of `names` may call, going by names alone.

@@ -16,12 +16,7 @@ const RESULT: &str = "result";
 pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<String>> {
     let (result, changed) = seen.split_first()?;
     let (types, output) = (&callable.types, &callable.signature.output);
-    // What an argument borrows inside itself lives only to the end of the statement.
-    let borrows_inside = |(parameter, value): (&Parameter, &Value)| {
-        let text = types.expression(&parameter.ty, value, Position::Argument);
-        text.trim_start_matches('&').contains('&') || text.contains(".as_str()")
-    };
-    if changed.is_empty() && callable.arguments(input).any(borrows_inside) {
+    if changed.is_empty() && borrows_inside(callable, input) {
         return Some(assertions(types, &callable.spell(input), output, result)).filter(|all| !all.is_empty());
     }
     let on_result = assertions(types, RESULT, output, result);
@@ -40,14 +35,28 @@ pub fn body(callable: &Callable, input: &Value, seen: &[Seen]) -> Option<Vec<Str
         }
     }
     let call = callable.call(&arguments);
+    if on_result.is_empty() && on_arguments.is_empty() {
+        return None;
+    }
     let on_call = match on_result.len() {
-        0 if on_arguments.is_empty() => return None,
-        0 if is_unit(output) => vec![format!("{call};")],
-        0 => vec![format!("let _ = {call};")],
-        1 if !is_kept => assertions(types, &call, output, result),
-        _ => [vec![format!("let {RESULT} = {call};")], on_result].concat(),
+        0 => vec![unchecked(&call, output)],
+        _ if is_kept => [vec![format!("let {RESULT} = {call};")], on_result].concat(),
+        _ => assertions(types, &call, output, result),
     };
     Some([writer.lines, on_call, on_arguments].concat())
+}
+
+/// A statement that makes a call whose result is not asserted.
+fn unchecked(call: &str, output: &Ty) -> String {
+    if is_unit(output) { format!("{call};") } else { format!("let _ = {call};") }
+}
+
+/// Whether an argument holds a reference, whose target would live only to the end of a `let`.
+fn borrows_inside(callable: &Callable, input: &Value) -> bool {
+    callable.arguments(input).any(|(parameter, value)| {
+        let text = callable.types.expression(&parameter.ty, value, Position::Argument);
+        text.trim_start_matches('&').contains('&') || text.contains(".as_str()")
+    })
 }
 
 struct Writer<'a> {

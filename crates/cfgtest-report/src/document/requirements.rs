@@ -62,6 +62,9 @@ fn summary(paths: &PathWriter<'_>, listing: &Listing<'_>) -> String {
     let (verb, rest) = match (&listing.excluded, &paths.entry.generated) {
         (None, _) => ("toured", ""),
         _ if tally.is_complete() => ("covered", ""),
+        (Some(_), Some(found)) if found.refusal.is_none() && !found.notes.is_empty() => {
+            ("covered", "; no input found, or none that got a test, for")
+        }
         (Some(_), Some(found)) if found.refusal.is_none() => ("covered", "; no input found for"),
         _ if !tally.covered.is_exact() => ("covered", "; not seen to run"),
         _ => ("covered", "; missed"),
