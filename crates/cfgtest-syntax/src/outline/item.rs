@@ -187,7 +187,7 @@ impl Outliner<'_> {
         let is_type_macro = |at: usize| {
             tokens.kind(at - 1) == Kind::Bang
                 && tokens.kind(at - 2) == Kind::Word
-                && tokens.text(at - 2) != "for"
+                && !matches!(tokens.text(at - 2), "for" | "impl" | "mut" | "const")
         };
         // An unclosed `<` must not hide the items that follow, nor make each of them search to the end.
         let mut depth = 0_usize;

@@ -25,6 +25,8 @@ fn an_impl_is_named_without_its_own_parameters() {
         (" fmt::Display for (A, B,)", "<(A, B) as fmt::Display>"),
         ("<F: Fn(u8) -> u8> X for [F; 3]", "<[F; 3] as X>"),
         (" X for for<'a> fn(&'a u8) -> u8", "<fn(&u8) -> u8 as X>"),
+        (" !", "!"),
+        (" X for &mut !", "<&mut ! as X>"),
         (" <T as X>::Out", "<T as X>::Out"),
         (" X for m! { a }", "<m!{a} as X>"),
     ] {
