@@ -7,7 +7,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Block, Expr, FnArg, Token, Type};
 
 use crate::directive::Directives;
-use crate::lower::{self, Context, Found, Head, Source};
+use crate::lower::{self, Context, Found, Head, JumpEnds, Source};
 use crate::outline::{Code, Outline, Signature, outline};
 use crate::tokens::{Fault, Tokens};
 use crate::{
@@ -83,7 +83,8 @@ impl Reader<'_> {
 
     fn lower(&mut self, code: &Code, directive: Option<Directive>) -> Result<(), Fault> {
         let tokens = self.tokens;
-        let source = Source { tokens, base: tokens.span(code.body.start).start };
+        let jump_ends = &JumpEnds::default();
+        let source = Source { tokens, base: tokens.span(code.body.start).start, jump_ends };
         let mut context = Context {
             source,
             options: self.options,
@@ -105,7 +106,7 @@ impl Reader<'_> {
         // Signatures are left to rustc: one that syn rejects only has no variables.
         let parameters =
             if wanted { parse(tokens, list.clone(), parameters).unwrap_or_default() } else { Vec::new() };
-        let parameter_source = Source { tokens, base: tokens.span(list.start).start };
+        let parameter_source = Source { base: tokens.span(list.start).start, ..source };
         lower::function(&mut context, head(tokens, code, signature), (parameter_source, &parameters), &body);
         Ok(())
     }
@@ -159,7 +160,10 @@ fn parse<T>(
 ) -> Result<T, Fault> {
     let span = tokens.span_of(code.clone());
     let fault = |error: syn::Error| {
-        Fault::new(Source { tokens, base: span.start }.token(error.span()), error.to_string())
+        Fault::new(
+            Source { tokens, base: span.start, jump_ends: &JumpEnds::default() }.token(error.span()),
+            error.to_string(),
+        )
     };
     let first = match parser.parse_str(&tokens.text[span.range()]) {
         Ok(tree) => return Ok(tree),

@@ -28,7 +28,7 @@ use syn::{Block, Expr};
 use self::builder::{Builder, Checkpoint, Sides, SlotId};
 use self::jump::Frame;
 use self::sinks::{Mark, Sinks, TestSource};
-pub use self::source::Source;
+pub use self::source::{JumpEnds, Source};
 use crate::directive::Directives;
 use crate::outline::Scope;
 use crate::tokens::Fault;

@@ -3,6 +3,9 @@
 //! `Spanned` prints a whole subtree to find its ends, which is quadratic in nesting. So expressions are
 //! measured by their first and last tokens, and only patterns and types, which hold no branches, are printed.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use proc_macro2::Span as TokenSpan;
 use syn::spanned::Spanned;
 use syn::{Attribute, Block, Expr, Label, Macro, Path, PathArguments, QSelf, Stmt};
@@ -15,7 +18,11 @@ use crate::{Body, Span};
 pub struct Source<'a> {
     pub tokens: &'a Tokens<'a>,
     pub base: u32,
+    pub jump_ends: &'a JumpEnds,
 }
+
+/// Where the `return` or `break` at each offset ends. Each of a chain of them is measured, but walked only once.
+pub type JumpEnds = RefCell<HashMap<u32, u32>>;
 
 /// One end of an expression: a token of its own, or that end of an expression inside it.
 enum Tip<'a> {
@@ -52,11 +59,20 @@ impl<'a> Source<'a> {
 
     pub fn end(self, mut expr: &Expr) -> u32 {
         loop {
-            match last(expr) {
-                Tip::Token(token) => return self.token(token).end,
-                Tip::Inner(inner) => expr = inner,
+            match (last(expr), expr) {
+                (Tip::Token(token), _) => return self.token(token).end,
+                (Tip::Inner(value), Expr::Return(_) | Expr::Break(_)) => return self.jump_end(expr, value),
+                (Tip::Inner(inner), _) => expr = inner,
             }
         }
+    }
+
+    fn jump_end(self, jump: &Expr, value: &Expr) -> u32 {
+        let start = self.start(jump, |_| None);
+        let known = self.jump_ends.borrow().get(&start).copied();
+        let end = known.unwrap_or_else(|| self.end(value));
+        self.jump_ends.borrow_mut().insert(start, end);
+        end
     }
 
     pub fn block(self, block: &Block) -> Span {
