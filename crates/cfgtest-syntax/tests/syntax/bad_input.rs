@@ -57,6 +57,11 @@ fn brackets_that_do_not_pair() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_refused() {
+    assert!(read("// A comment.\rfn a() {}\r", Wants::Graph).errors[0].message.contains("CR alone"));
+}
+
+#[test]
 fn what_never_ends_is_one_error() {
     for (rest, message) in [
         ("\"c }", "this string is never closed"),
