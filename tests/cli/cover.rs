@@ -13,6 +13,7 @@ use crate::support::{Run, Sandbox, cfgtest};
 const MANIFEST: &str =
     "[package]\nname = \"subject\"\nversion = \"0.0.0\"\nedition = \"2024\"\n[workspace]\n";
 
+/// The stored run in `fixtures/runs` is of this very text.
 const GCD: &str = "\
 pub fn gcd(mut x: u32, mut y: u32) -> u32 {
     while x != y {

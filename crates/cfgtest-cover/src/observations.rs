@@ -63,7 +63,7 @@ impl Observations {
     /// Whether all of this could have been seen of `function`.
     pub(crate) fn fits(&self, function: &Function) -> bool {
         let graph = &function.graph;
-        let decisions = function.details.as_ref().map_or(&[][..], |details| &details.decisions);
+        let decisions = function.subject().decisions;
         let is_node = |node: &NodeId| node.index() < graph.node_count();
         let is_walk = |walk: &[NodeId]| {
             !walk.is_empty()

@@ -41,7 +41,7 @@ impl Decision {
                 // An operand can hold control flow of its own, as in `a && f()?`.
                 Some(&last) => path.extend(finder.find(graph, last, |_| true, |node| node == test)?),
             }
-            path.push(graph.outcome(test, if value { Side::True } else { Side::False })?.to);
+            path.push(graph.outcome(test, Side::from(value))?.to);
         }
         Some(path).filter(|path| !path.is_empty())
     }

@@ -30,6 +30,12 @@ pub enum Side {
     False,
 }
 
+impl From<bool> for Side {
+    fn from(holds: bool) -> Self {
+        if holds { Self::True } else { Self::False }
+    }
+}
+
 /// A step from one node to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cfgtest_syntax::{Options, Wants};
+use cfgtest_syntax::{LineIndex, Options, Wants};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 
@@ -160,7 +160,7 @@ fn globs(patterns: &[String]) -> Result<Gitignore, String> {
 
 /// Adds the line to an error and, for an unknown key or value, the nearest known one.
 pub(crate) fn explain(error: &toml::de::Error, text: &str) -> String {
-    let line = line_at(text, error.span().map_or(0, |span| span.start));
+    let line = LineIndex::new(text).line(error.span().map_or(0, |span| span.start as u32));
     let message =
         error.message().replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
     let message = message.replace("expected u32", WHOLE_NUMBER).replace("expected u64", WHOLE_NUMBER);
@@ -175,8 +175,4 @@ pub(crate) fn explain(error: &toml::de::Error, text: &str) -> String {
         (Some(known), Some((fault, _))) => format!("line {line}: {fault}; did you mean `{known}`?"),
         _ => format!("line {line}: {message}"),
     }
-}
-
-pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }

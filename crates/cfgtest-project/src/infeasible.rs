@@ -1,9 +1,10 @@
 //! Marks for paths that no input can take.
 
+use cfgtest_syntax::LineIndex;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::config::{explain, line_at};
+use crate::config::explain;
 
 /// An `[[infeasible]]` table: outcomes that no one call can have in this order.
 #[derive(Clone, Debug, Deserialize, PartialEq, Eq)]
@@ -39,10 +40,9 @@ pub(crate) fn checked(
     tables: Vec<Spanned<InfeasibleMark>>,
     text: &str,
 ) -> Result<Vec<InfeasibleMark>, String> {
-    let (mut offset, mut line) = (0, 1);
+    let lines = LineIndex::new(text);
     let check = |table: Spanned<InfeasibleMark>| {
-        line += line_at(&text[offset..], table.span().start - offset) - 1;
-        offset = table.span().start;
+        let line = lines.line(table.span().start as u32) as usize;
         let mark = InfeasibleMark { line, ..table.into_inner() };
         let keys =
             [("function", &mark.function), ("outcomes", &mark.outcomes.concat()), ("reason", &mark.reason)];

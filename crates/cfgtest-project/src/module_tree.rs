@@ -103,7 +103,7 @@ impl<F: Files> ModuleTree<F> {
 
     /// The `mod` items that load `file`. The usual places are tried before whole folders are read.
     fn declarations(&self, file: &Path) -> Vec<Declaration> {
-        if is_crate_root(file) {
+        if self.is_crate_root(file) {
             return Vec::new();
         }
         let folders = self.folders_around(file);
@@ -157,27 +157,37 @@ impl<F: Files> ModuleTree<F> {
     /// The files that a `mod` item in `parent` may load.
     fn files_of(&self, module: &ModuleFile, parent: &Path) -> Vec<PathBuf> {
         let beside = parent.parent().unwrap_or(parent);
-        let named = module.paths.iter().filter(|_| module.folders.is_empty());
-        let mut files: Vec<_> = named.map(|path| normalized(&beside.join(path))).collect();
         // A crate's root and a file loaded by `#[path]` keep their modules beside them, under any name.
-        let owns_folder = is_crate_root(parent) || parent.ends_with("mod.rs");
+        let owns_folder = self.is_crate_root(parent) || parent.ends_with("mod.rs");
         let below = (!owns_folder).then(|| parent.with_extension(""));
-        for mut folder in below.into_iter().chain([beside.to_owned()]) {
+        let found_in = |mut folder: PathBuf| {
             folder.extend(&module.folders);
-            let nested = module.paths.iter().filter(|_| !module.folders.is_empty()).cloned();
-            let names = [format!("{}.rs", module.name), format!("{}/mod.rs", module.name)];
-            let paths = nested.chain(names).map(|name| normalized(&folder.join(name)));
-            files.extend(paths.filter(|path| self.files.has(path)));
-            if !files.is_empty() {
-                break;
-            }
-        }
-        files
+            let start = if module.folders.is_empty() { beside } else { &folder };
+            let named = module.paths.iter().map(|path| start.join(path));
+            let paths = named.chain(usual_files(&folder, &module.name)).map(|path| normalized(&path));
+            paths.filter(|path| self.files.has(path)).collect::<Vec<_>>()
+        };
+        below
+            .into_iter()
+            .chain([beside.to_owned()])
+            .map(found_in)
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// In the folder of a module, `main.rs` is a module like any other.
+    fn is_crate_root(&self, file: &Path) -> bool {
+        let is_modules = |folder: &Path| {
+            !folder.ends_with("src")
+                && [folder.join("mod.rs"), folder.with_extension("rs")].iter().any(|it| self.files.has(it))
+        };
+        (file.ends_with("lib.rs") || file.ends_with("main.rs")) && !file.parent().is_some_and(is_modules)
     }
 }
 
-fn is_crate_root(file: &Path) -> bool {
-    file.ends_with("lib.rs") || file.ends_with("main.rs")
+/// The files that `mod name;` may load if it has no `#[path]`. `folder` is that of the module around it.
+pub(crate) fn usual_files(folder: &Path, name: &str) -> [PathBuf; 2] {
+    [folder.join(format!("{name}.rs")), folder.join(name).join("mod.rs")]
 }
 
 /// Values that are worked out once for each path, by whichever thread asks first.

@@ -19,16 +19,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
-/// `text` in at most `most` characters. If it is cut, the last `tail` of them follow a `…`.
-pub(crate) fn without_middle(text: &str, most: usize, tail: usize) -> Cow<'_, str> {
-    if text.chars().nth(most).is_none() {
-        return text.into();
-    }
-    let head_end = text.char_indices().nth(most - tail - 1).map_or(0, |(at, _)| at);
-    let tail_start = text.char_indices().nth_back(tail - 1).map_or(text.len(), |(at, _)| at);
-    format!("{}…{}", &text[..head_end], &text[tail_start..]).into()
-}
-
 /// The length in bytes of up to `most` characters of `rest`, as far as its line goes. It may run backwards.
 pub(crate) fn rest_of_line(rest: impl Iterator<Item = char>, most: usize) -> usize {
     rest.take_while(|&c| is_in_line(c)).take(most).map(char::len_utf8).sum()

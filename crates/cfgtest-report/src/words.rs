@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use cfgtest_graph::{Anomaly, AnomalyKind, DefUse, Demand, Evaluation, NodeId, Requirement, Side};
-use cfgtest_syntax::{Details, Function, NodeKind, TestKind};
+use cfgtest_syntax::{Details, Function, NodeKind, TestKind, shortened};
 
-use crate::user_text::{printable, without_middle};
+use crate::user_text::printable;
 
 /// What stands between two outcomes of a path.
-pub(crate) const THEN: &str = ", then ";
+pub const THEN: &str = ", then ";
 /// The most characters of a statement that are quoted to say where a path starts or ends.
 const QUOTED: usize = 56;
 
@@ -65,11 +65,9 @@ impl<'a> Words<'a> {
         if text.is_empty() { self.straight(path) } else { text }
     }
 
-    /// The outcome that takes the edge `from → to`, if `from` is a test: `s.parse()? fails`.
+    /// [`Function::outcome`], with its line if another reads the same.
     pub fn outcome(&self, from: NodeId, to: NodeId) -> Option<Cow<'a, str>> {
-        let outcomes = self.details.nodes[from.index()].outcomes.as_ref()?;
-        let side = self.function.graph.edge(from, to)?.when?;
-        Some(self.placed(from, outcomes[usize::from(side == Side::False)].as_str().into()))
+        Some(self.placed(from, self.function.outcome(from, to)?.into()))
     }
 
     /// The length in bytes of the longest outcome.
@@ -231,9 +229,4 @@ fn first_line(text: &str) -> &str {
 
 fn last_line(text: &str) -> &str {
     text.lines().next_back().unwrap_or_default()
-}
-
-/// `text` in at most `most` characters. The middle goes, since the end often tells two lines apart.
-pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
-    without_middle(text, most, most * 2 / 5)
 }

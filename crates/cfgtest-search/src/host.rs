@@ -1,6 +1,6 @@
 //! What this crate has when it is part of cfgtest. In a worker, `guest.rs` takes the place of this file.
 
-pub(crate) use cfgtest_runtime::{Code, Peek};
+pub(crate) use cfgtest_runtime::{passing_probes, Code, Peek};
 
 /// The name and text of each file of the crate that a worker links. The first is its root.
 pub fn sources() -> Vec<(&'static str, &'static str)> {

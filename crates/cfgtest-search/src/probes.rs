@@ -1,7 +1,6 @@
 //! What probes call. Those that follow control flow are the ones that `cfgtest-runtime` has.
 
 use std::any::type_name;
-use std::task::Poll;
 use std::thread::panicking;
 
 use crate::compared::Raw;
@@ -41,23 +40,7 @@ pub fn cond(value: bool, recorder: &mut Recorder, code: u64) -> bool {
     value
 }
 
-/// [`cond`] for whether `?` goes on with `value`.
-pub fn tried<T: Peek>(value: T, recorder: &mut Recorder, code: u64) -> T {
-    cond(value.goes_on(), recorder, code);
-    value
-}
-
-/// [`cond`] for whether `ready!` goes on with `value`.
-pub fn polled<T>(value: Poll<T>, recorder: &mut Recorder, code: u64) -> Poll<T> {
-    cond(value.is_ready(), recorder, code);
-    value
-}
-
-/// Notes the probe `code` once `value` has been computed.
-pub fn pass<T>(value: T, recorder: &mut Recorder, code: u64) -> T {
-    hit(recorder, code);
-    value
-}
+crate::passing_probes!();
 
 /// A written panic is about to start.
 pub fn doomed(recorder: &mut Recorder) {

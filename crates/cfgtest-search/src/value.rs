@@ -94,7 +94,9 @@ impl Shapes {
             Shape::Char => Value::Int('a' as i128),
             Shape::Float(_) => Value::Float(0.0),
             Shape::Text => Value::Text(String::new()),
-            Shape::List(item, length) => Value::List(vec![self.simplest(*item); length.unwrap_or(0)]),
+            Shape::List(item, length) => {
+                Value::List((0..length.unwrap_or(0)).map(|_| self.simplest(*item)).collect())
+            }
             Shape::Choice(_) => self.simplest_variant(shape, 0),
         }
     }

@@ -42,7 +42,7 @@ pub struct ParsedFile {
     pub modules: Vec<ModuleFile>,
     /// The file starts with `#![cfg(test)]`.
     pub test: bool,
-    /// Its leading comments say `@generated`.
+    /// Its leading comments, other than the documentation of an item, say `@generated`.
     pub generated: bool,
 }
 
@@ -94,6 +94,8 @@ pub struct SyntaxError {
     pub place: Place,
     /// What is wrong.
     pub message: String,
+    /// The fault is in a `// cfgtest:` comment, and so hides no code.
+    pub is_directive: bool,
 }
 
 /// A macro call whose arguments could not be read as code.

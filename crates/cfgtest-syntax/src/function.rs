@@ -1,6 +1,6 @@
 //! A function, its graph, and the source's words for its nodes.
 
-use cfgtest_graph::{Access, Decision, FlowGraph};
+use cfgtest_graph::{Access, Decision, FlowGraph, NodeId, Side, Subject};
 
 use crate::{OpaqueMacro, Place, Probes, Span};
 
@@ -17,6 +17,8 @@ pub struct Function {
     pub name_span: Span,
     /// Where `name_span` starts.
     pub place: Place,
+    /// The line of its first token.
+    pub start_line: u32,
     /// The line of its last token.
     pub end_line: u32,
     /// From the first token after its attributes to the end of its body.
@@ -45,6 +47,22 @@ impl Function {
     /// The number of tests that the lowering made.
     pub fn predicates(&self) -> usize {
         self.kinds.iter().filter(|kind| matches!(kind, NodeKind::Test(_))).count()
+    }
+
+    /// Its graph with whatever decisions and accesses were read, for criteria to be applied to.
+    pub fn subject(&self) -> Subject<'_> {
+        let bare = Subject::new(&self.graph);
+        self.details.as_deref().map_or(bare, |it| Subject {
+            accesses: &it.accesses,
+            decisions: &it.decisions,
+            ..bare
+        })
+    }
+
+    /// The outcome that takes the edge `from → to`, if `from` is a test: `s.parse()? fails`.
+    pub fn outcome(&self, from: NodeId, to: NodeId) -> Option<&str> {
+        let [yes, no] = self.details.as_ref()?.nodes[from.index()].outcomes.as_ref()?;
+        Some(if self.graph.edge(from, to)?.when? == Side::True { yes } else { no })
     }
 }
 

@@ -7,7 +7,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Block, Expr, FnArg, Token, Type};
 
 use crate::directive::Directives;
-use crate::lower::{self, Context, Found, Head, JumpEnds, Source};
+use crate::lower::{self, Context, FarEnds, Found, Head, Source, span_from};
 use crate::outline::{Code, Outline, Signature, outline};
 use crate::tokens::{Fault, Tokens};
 use crate::{
@@ -19,13 +19,7 @@ use crate::{
 pub fn read(text: &str, options: Option<&Options>) -> ParsedFile {
     let tokens = Tokens::new(text);
     let top = outline(&tokens, tokens.all(), Rc::default());
-    let leading_comments =
-        &text[..if tokens.all().is_empty() { text.len() } else { tokens.span(0).start as usize }];
-    let file = ParsedFile {
-        test: top.test,
-        generated: leading_comments.contains("@generated"),
-        ..ParsedFile::default()
-    };
+    let file = ParsedFile { test: top.test, generated: is_generated(&tokens), ..ParsedFile::default() };
     let Some(options) = options else { return ParsedFile { modules: top.modules, ..file } };
 
     let mut reader = Reader {
@@ -40,6 +34,14 @@ pub fn read(text: &str, options: Option<&Options>) -> ParsedFile {
         reader.items(outline(&tokens, tokens.within(item), scope));
     }
     reader.finish(file)
+}
+
+fn is_generated(tokens: &Tokens) -> bool {
+    let end = if tokens.all().is_empty() { tokens.text.len() } else { tokens.span(0).start as usize };
+    // What `///` says is of the first item, not of the file.
+    tokens.text[..end].lines().any(|line| {
+        line.contains("@generated") && !line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with("///")
+    })
 }
 
 struct Reader<'a> {
@@ -83,8 +85,8 @@ impl Reader<'_> {
 
     fn lower(&mut self, code: &Code, directive: Option<Directive>) -> Result<(), Fault> {
         let tokens = self.tokens;
-        let jump_ends = &JumpEnds::default();
-        let source = Source { tokens, base: tokens.span(code.body.start).start, jump_ends };
+        let far_ends = &FarEnds::default();
+        let source = Source { tokens, base: tokens.span(code.body.start).start, far_ends };
         let mut context = Context {
             source,
             options: self.options,
@@ -119,12 +121,16 @@ impl Reader<'_> {
         opaque.sort_by(|a, b| (a.line, &a.name).cmp(&(b.line, &b.name)));
         opaque.dedup();
         faults.extend(self.tokens.faults.iter().cloned());
-        faults.extend(self.directives.into_faults(self.options.wants >= Wants::Probes));
-        faults.sort_by_key(|fault| fault.span.start);
-        let place = |Fault { span, message }| SyntaxError {
+        let in_directives = self.directives.into_faults(self.options.wants >= Wants::Probes);
+        let mut faults: Vec<_> = (faults.into_iter().map(|it| (it, false)))
+            .chain(in_directives.into_iter().map(|it| (it, true)))
+            .collect();
+        faults.sort_by_key(|(fault, _)| fault.span.start);
+        let place = |(Fault { span, message }, is_directive)| SyntaxError {
             span,
             place: self.tokens.lines.place(span.start),
             message,
+            is_directive,
         };
         let mut errors: Vec<SyntaxError> = faults.into_iter().map(place).collect();
         // A second error on a line follows from the first, as a rule.
@@ -159,12 +165,7 @@ fn parse<T>(
     parser: fn(ParseStream) -> syn::Result<T>,
 ) -> Result<T, Fault> {
     let span = tokens.span_of(code.clone());
-    let fault = |error: syn::Error| {
-        Fault::new(
-            Source { tokens, base: span.start, jump_ends: &JumpEnds::default() }.token(error.span()),
-            error.to_string(),
-        )
-    };
+    let fault = |error: syn::Error| Fault::new(span_from(span.start, error.span()), error.to_string());
     let first = match parser.parse_str(&tokens.text[span.range()]) {
         Ok(tree) => return Ok(tree),
         Err(error) => fault(error),

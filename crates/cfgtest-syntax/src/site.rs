@@ -113,8 +113,6 @@ pub enum Site {
 /// Two values that a function compares.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
-    /// The test whose whole condition or pattern it is, if any.
-    pub test: Option<NodeId>,
     /// The left operand, the receiver, or the value that is matched.
     pub left: Span,
     /// The right operand, the first argument, or the pattern.

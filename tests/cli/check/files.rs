@@ -105,3 +105,14 @@ fn the_help_has_examples() {
     let run = Repo::uncommitted(&[]).check(&["--help"]).exits(0);
     assert!(run.stdout.contains("Examples:\n  cfgtest check "), "{}", run.stdout);
 }
+
+#[test]
+fn the_output_replaces_neither_a_source_nor_the_baseline() {
+    let repo = Repo::with(&[("a.rs", &function("f", 20))]);
+    repo.check(&["--update-baseline"]).exits(0);
+    for name in ["a.rs", "cfgtest-baseline.jsonl"] {
+        let before = repo.read(name);
+        assert!(repo.check(&["--output", name]).exits(2).stderr.contains("one of the files to read"));
+        assert_eq!(repo.read(name), before);
+    }
+}

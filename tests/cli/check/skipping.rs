@@ -30,9 +30,9 @@ fn a_test_module_in_a_file_of_its_own_is_skipped_though_its_parent_is_not_select
     let real = "#[cfg(test)] mod probe; #[cfg(test)] #[path = \"real_spec.rs\"] mod spec;";
     let repo = Repo::with(&[("src/lib.rs", lib), ("src/real.rs", real)]);
     let big = function("f", 20);
-    repo.write("src/checks/mod.rs", format!("mod helper;\n{big}"));
+    repo.write("src/checks/mod.rs", format!("mod helper; mod main;\n{big}"));
     repo.finds(&["/src/checks/mod.rs"], &[]);
-    for name in ["checks/helper", "inline/deep", "real/probe", "real_spec"] {
+    for name in ["checks/helper", "inline/deep", "real/probe", "real_spec", "checks/main"] {
         repo.write(&format!("src/{name}.rs"), &big);
         repo.finds(&[&format!("/src/{name}.rs")], &[]);
     }

@@ -50,11 +50,8 @@ pub fn retries(pair: (Option<u8>, Option<u8>)) -> u8 {
 pub fn panics(divisor: u8) -> u8 { 1 / divisor }
 pub fn also_in_drop(divisor: u8) -> u8 { 1 / divisor }
 pub fn quotes(items: &[u8]) { assert!(items.iter().all(|it| *it > 0)); }
-// This stands in for anyhow's.
-macro_rules! ensure {
-    ($holds:expr) => { ensure!($holds, "Condition failed: `{}`", stringify!($holds)) };
-    ($holds:expr, $($message:tt)*) => { if !$holds { return Err(format!($($message)*)); } };
-}
+// This stands in for anyhow's, whose source cfgtest does not read.
+include!("ensure.in");
 pub fn ensures(a: bool, b: bool) -> Result<(), String> { ensure!(a && b); Ok(()) }
 pub struct Guard;
 impl Drop for Guard { fn drop(&mut self) { also_in_drop(1); } }
@@ -69,6 +66,13 @@ pub fn documented() -> u8 {
     //! assert_eq!(subject::documented(), 7);
     //! ```
     7
+}
+"#;
+
+const ENSURE: &str = r#"
+macro_rules! ensure {
+    ($holds:expr) => { ensure!($holds, "Condition failed: `{}`", stringify!($holds)) };
+    ($holds:expr, $($message:tt)*) => { if !$holds { return Err(format!($($message)*)); } };
 }
 "#;
 
@@ -96,8 +100,12 @@ use std::process::{Command, Stdio};
 #[test]
 fn only_what_ran_is_credited_however_a_call_ends() {
     let program = "fn main() { subject::ends(&std::env::args().nth(1).unwrap()) }\nfn unused() {}";
-    let files =
-        [("src/lib.rs", ENDINGS), ("src/bin/the-program.rs", program), ("tests/all.rs", ENDINGS_TEST)];
+    let files = [
+        ("src/lib.rs", ENDINGS),
+        ("src/ensure.in", ENSURE),
+        ("src/bin/the-program.rs", program),
+        ("tests/all.rs", ENDINGS_TEST),
+    ];
     let run = cover(&package(&files), &["--format=json"]).exits(1);
     assert!(run.stderr.contains("4 passed; 1 failed"), "{}", run.stderr);
     let report = run.json();
@@ -130,6 +138,41 @@ fn a_function_that_probes_break_is_named_and_the_rest_is_measured() {
     sandbox.write("src/lib.rs", "pub fn wrong(a: bool) -> u8 { if a { 1 } else { \"two\" } }");
     let run = cover(&sandbox, &["--", "--lib"]).exits(2);
     assert!(run.stderr.contains("src/lib.rs:1:49") && !run.stderr.contains("__cfgtest"), "{}", run.stderr);
+}
+
+const QUOTING: &str = r#"
+#[macro_use] mod macros;
+pub fn checked(a: bool, b: bool) -> Result<(), &'static str> { require!(a && b); Ok(()) }
+pub fn plainly_checked(a: bool) -> Result<(), &'static str> { if a { require!(!a); } Ok(()) }
+pub fn named(a: bool, b: bool) -> (&'static str, bool) { labelled!(both, a && b) }
+pub fn own_text() -> &'static [u8] { include_bytes!(concat!("../", file!())) }
+"#;
+
+const QUOTING_MACROS: &str = r#"
+macro_rules! text_of { ($($code:tt)*) => { stringify!($($code)*) }; }
+macro_rules! require { ($holds:expr) => { if !$holds { return Err(text_of!($holds)); } }; }
+macro_rules! labelled { ($name:ident, $value:expr) => { (stringify!($name), $value) }; }
+"#;
+
+const QUOTING_TEST: &str = r#"
+#[test] fn all() {
+    assert_eq!([subject::checked(true, false), subject::plainly_checked(true)], [Err("a && b"), Err("!a")]);
+    assert_eq!(subject::named(true, true), ("both", true));
+    let text = std::fs::read_to_string("src/lib.rs").unwrap();
+    assert_eq!([include_str!("../src/lib.rs",).as_bytes(), subject::own_text()], [text.as_bytes(); 2]);
+}
+"#;
+
+#[test]
+fn code_that_quotes_source_sees_no_probes() {
+    let files = [("src/lib.rs", QUOTING), ("src/macros.rs", QUOTING_MACROS), ("tests/all.rs", QUOTING_TEST)];
+    let report =
+        cover(&package(&files), &["src/lib.rs", "--format=json", "--", "--test=all"]).exits(0).json();
+    assert_eq!(function(&report, "checked")["explanation"], "a macro would quote its probes: `require!`");
+    assert_eq!(
+        ["plainly_checked", "named", "own_text"].map(|path| tally(&report, path, "edge")[0]),
+        [2, 4, 2]
+    );
 }
 
 #[test]

@@ -161,7 +161,7 @@ pub fn call(function: &Function, text: &str, rng: &mut Rng) -> Option<Call> {
             NodeKind::Test(TestKind::Loop) => true,
             _ => tape.last() == Some(&true),
         };
-        let edge = function.graph.outcome(node, if holds { Side::True } else { Side::False });
+        let edge = function.graph.outcome(node, Side::from(holds));
         path.push(edge.map_or(function.graph.successors(node)[0], |edge| edge.to));
         if path.len() > 120 {
             return None;

@@ -20,20 +20,23 @@ impl CargoArgs {
         self.for_cargo().iter().any(|arg| arg == flag)
     }
 
-    /// Cargo's own arguments, less the `flags` and the `options` with their values.
-    pub(super) fn without(&self, flags: &[&str], options: &[&str]) -> Vec<&str> {
-        let mut kept = Vec::new();
-        let mut args = self.for_cargo().iter().map(String::as_str);
+    /// Cargo's own arguments in two lists: the `flags` and the `options` with their values, and then the rest.
+    pub fn partition(&self, flags: &[&str], options: &[&str]) -> [Vec<String>; 2] {
+        let (mut named, mut rest) = (Vec::new(), Vec::new());
+        let mut args = self.for_cargo().iter().cloned();
         while let Some(arg) = args.next() {
-            if options.contains(&arg) {
-                args.next();
-            } else if !flags.contains(&arg)
-                && !arg.split_once('=').is_some_and(|(name, _)| options.contains(&name))
-            {
-                kept.push(arg);
+            let holds_value = |name: &&str| {
+                arg.strip_prefix(name).is_some_and(|value| name.len() == 2 || value.starts_with('='))
+            };
+            if options.contains(&&*arg) {
+                named.extend([arg].into_iter().chain(args.next()));
+            } else if flags.contains(&&*arg) || options.iter().any(holds_value) {
+                named.push(arg);
+            } else {
+                rest.push(arg);
             }
         }
-        kept
+        [named, rest]
     }
 
     /// The `--` and all that follows it.
@@ -60,11 +63,13 @@ mod tests {
 
     #[test]
     fn arguments_of_the_tests_are_not_cargos() {
-        let args = ["--target-dir=a", "-q", "--target", "b", "--lib", "--", "--target-dir", "c", "--doc"];
+        let args =
+            ["--target-dir=a", "-q", "--target", "b", "-pcore", "--lib", "--", "--target-dir", "c", "--doc"];
         let args = CargoArgs { nextest: false, args: args.map(String::from).into() };
         assert_eq!((args.value("--target-dir"), args.value("--target")), (Some("a"), Some("b")));
         assert!(args.has("--lib") && !args.has("--doc"));
-        assert_eq!(args.without(&["-q"], &["--target-dir", "--target"]), ["--lib"]);
+        let [named, rest] = args.partition(&["-q"], &["--target-dir", "--target", "-p"]);
+        assert_eq!([named.join(" "), rest.join(" ")], ["--target-dir=a -q --target b -pcore", "--lib"]);
         assert_eq!(args.for_tests().len(), 4);
     }
 }

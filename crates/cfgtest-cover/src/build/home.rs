@@ -69,18 +69,12 @@ impl Home {
         self.0.join("notes")
     }
 
-    pub fn prepare(&self, runtime: &[(&str, &str)]) -> io::Result<()> {
+    pub fn prepare(&self) -> io::Result<()> {
         for folder in [self.runtime(), self.notes(), self.stamps()] {
             fs_err::create_dir_all(folder)?;
         }
         ignore_missing(fs_err::remove_file(self.wrapper()))?;
-        platform::link(&std::env::current_exe()?, &self.wrapper())?;
-        for (index, (name, text)) in runtime.iter().enumerate() {
-            write_if_changed(&self.runtime().join(if index == 0 { "lib.rs" } else { name }), text)?;
-        }
-        // The runtime holds the path of the records, so a project that has moved needs a new one.
-        let texts = runtime.iter().map(|(_, text)| text.as_bytes());
-        write_if_changed(&self.runtime_stamp(), &digest(texts.chain([self.0.as_os_str().as_encoded_bytes()])))
+        platform::link(&std::env::current_exe()?, &self.wrapper())
     }
 
     /// Touches the stamp of each file whose replacement is not what it was in the last build.
@@ -131,10 +125,11 @@ pub(super) fn ignore_missing(removal: io::Result<()>) -> io::Result<()> {
     removal.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
-fn write_if_changed(path: &Path, text: &str) -> io::Result<()> {
-    if fs_err::read(path).is_ok_and(|old| old == text.as_bytes()) {
-        Ok(())
-    } else {
-        fs_err::write(path, text)
+/// Tells whether it wrote.
+pub(super) fn write_if_changed(path: &Path, text: &str) -> io::Result<bool> {
+    let is_changed = !fs_err::read(path).is_ok_and(|old| old == text.as_bytes());
+    if is_changed {
+        fs_err::write(path, text)?;
     }
+    Ok(is_changed)
 }

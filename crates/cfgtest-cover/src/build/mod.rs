@@ -29,6 +29,7 @@ mod home;
 mod messages;
 mod mirror;
 mod platform;
+mod runtime;
 mod workspace;
 mod wrapper;
 
@@ -45,6 +46,7 @@ pub(crate) use home::real_path;
 use home::{Home, ignore_missing};
 use messages::Message;
 use mirror::Mirror;
+use runtime::Runtime;
 pub use workspace::{Package, Target, Workspace};
 pub use wrapper::run_as_wrapper;
 
@@ -63,6 +65,8 @@ pub struct Builder<'a> {
     progress: Progress<'a>,
     /// It stays while tests run, since cargo compiles again if a build script always asks for that.
     mirror: Option<Mirror>,
+    /// The runtime has never been compiled here.
+    is_runtime_new: bool,
     _lock: fs_err::File,
 }
 
@@ -149,8 +153,9 @@ impl<'a> Builder<'a> {
             lock.file().lock()?;
         }
         let home = Home(real_path(&folder));
-        home.prepare(runtime)?;
-        Ok(Self { workspace, home, progress, mirror: None, _lock: lock })
+        home.prepare()?;
+        let is_runtime_new = runtime::write_sources(&home, runtime)?;
+        Ok(Self { workspace, home, progress, mirror: None, is_runtime_new, _lock: lock })
     }
 
     /// The builder's own folder, in which callers may keep files.
@@ -166,12 +171,27 @@ impl<'a> Builder<'a> {
 
     /// Builds the tests that `args` select. Only crates whose text has changed are compiled again.
     pub fn build(&mut self, args: &CargoArgs, replacements: &[Replacement<'_>]) -> Result<Built, Error> {
+        let (home, folder) = (self.home.clone(), &self.workspace.folder);
+        let rustc = PathBuf::from(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+        let runtime = Runtime { home: &home, rustc: &rustc, folder, target: args.value("--target") };
+        std::thread::scope(|scope| {
+            // Every member waits for the runtime. If it cannot be built, the first of them will say why.
+            if std::mem::take(&mut self.is_runtime_new) {
+                scope.spawn(|| runtime.build_ahead());
+            }
+            self.compile(args, replacements)
+        })
+    }
+
+    fn compile(&mut self, args: &CargoArgs, replacements: &[Replacement<'_>]) -> Result<Built, Error> {
         ignore_missing(fs_err::remove_file(self.records()))?;
+        runtime::forget_compiler(&self.home)?;
         self.home.update_stamps(replacements)?;
         self.mirror = None;
         self.mirror = Some(Mirror::new(&self.home, self.workspace, replacements)?);
         let mut command = self.cargo(args);
-        command.args(args.without(&["--no-run"], &["--target-dir", "--message-format", "--color"]));
+        let [_, passed_on] = args.partition(&["--no-run"], &["--target-dir", "--message-format", "--color"]);
+        command.args(passed_on);
         command.args([
             "--color=never",
             if args.nextest { "--cargo-message-format=json" } else { "--message-format=json" },
@@ -194,7 +214,8 @@ impl<'a> Builder<'a> {
     pub fn test(&self, args: &CargoArgs) -> Result<bool, Error> {
         fs_err::write(self.records(), "")?;
         let mut command = self.cargo(args);
-        command.args(args.without(&[], &["--target-dir"]));
+        let [_, passed_on] = args.partition(&[], &["--target-dir"]);
+        command.args(passed_on);
         let chooses = |arg: &String| arg.ends_with("fail-fast") || arg.starts_with("--max-fail");
         if !args.args.iter().any(chooses) && !args.has("--no-run") {
             command.arg("--no-fail-fast");

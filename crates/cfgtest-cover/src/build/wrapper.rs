@@ -7,8 +7,8 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use super::args::option_value;
 use super::home::{Home, real_path};
+use super::runtime::{Part, Runtime};
 use super::{RUNTIME_CRATE, dep_info};
-use crate::hash::digest;
 
 /// Does the job of a rustc wrapper if cargo called this program as one. A program that uses a
 /// [`Builder`](super::Builder) must call this first, and exit with the code if there is one.
@@ -53,17 +53,24 @@ impl Call {
         let Some((name, out_dir)) = self.crate_to_probe() else {
             return self.rustc_with(self.args.clone())?.status();
         };
-        let runtime = self.runtime(out_dir)?;
-        let folder = env::current_dir()?;
+        let (folder, target) = (env::current_dir()?, option_value(&self.args, "--target"));
+        let runtime = Runtime { home: &self.home, rustc: &self.rustc, folder: &folder, target };
+        let part = if self.links() { Part::Library } else { Part::Metadata };
         let root = folder.ancestors().last().unwrap_or(&folder);
         let mirrored_root = self.home.mirrored(root).components().collect::<PathBuf>();
         let status = self
-            .rustc_with(["--cap-lints=allow".to_owned()].into_iter().chain(self.args_in_mirror()).collect())?
+            .rustc_with(
+                ["--cap-lints=allow".to_owned()]
+                    .into_iter()
+                    .chain(self.args.iter().map(|arg| self.in_mirror(arg)))
+                    .collect(),
+            )?
             .current_dir(self.home.mirrored(&real_path(&folder)))
-            .arg(format!("--extern={RUNTIME_CRATE}={}", runtime.display()))
+            .arg(format!("--extern={RUNTIME_CRATE}={}", runtime.place(part, out_dir)?.display()))
             .arg(format!("--remap-path-prefix={}={}", mirrored_root.display(), root.display()))
             .status()?;
         if status.success() {
+            runtime.place(Part::Library, out_dir)?;
             let suffix =
                 self.args.iter().find_map(|arg| arg.strip_prefix("extra-filename=")).unwrap_or_default();
             dep_info::rewrite(&self.home, out_dir, &format!("{name}{suffix}"), [&mirrored_root, root])?;
@@ -95,54 +102,19 @@ impl Call {
         (is_cargos && !runs_in_build).then_some((name, out_dir))
     }
 
-    /// Cargo names a crate root by its absolute path only if it is outside the workspace's folder.
-    fn args_in_mirror(&self) -> impl Iterator<Item = String> {
-        self.args.iter().map(Path::new).map(|arg| {
-            let is_source = arg.is_absolute() && arg.extension().is_some_and(|extension| extension == "rs");
-            let arg = if is_source { self.home.mirrored(&real_path(arg)) } else { arg.to_owned() };
-            arg.display().to_string()
-        })
+    /// Tests have no `--crate-type`, and a library may have several.
+    fn links(&self) -> bool {
+        let mut types = self.args.windows(2).filter(|pair| pair[0] == "--crate-type").peekable();
+        types.peek().is_none() || types.any(|pair| !matches!(&*pair[1], "lib" | "rlib"))
     }
 
-    /// Builds the runtime for this compiler and target, once. It goes into `out_dir`, where rustc and rustdoc
-    /// look for the dependencies of dependencies.
-    fn runtime(&self, out_dir: &Path) -> io::Result<PathBuf> {
-        let target = option_value(&self.args, "--target");
-        let version = Command::new(&self.rustc).arg("-vV").output()?.stdout;
-        let stamp = fs_err::read(self.home.runtime_stamp())?;
-        let id = digest([&version, &stamp, target.unwrap_or_default().as_bytes()]);
-        let name = format!("lib{RUNTIME_CRATE}-{id}.rlib");
-        let (built, placed) = (self.home.runtime().join(&name), out_dir.join(&name));
-
-        let lock = fs_err::File::create(self.home.runtime().join("lock"))?;
-        lock.file().lock()?;
-        if !built.exists() {
-            self.build_runtime(&id, target)?;
+    fn in_mirror(&self, arg: &str) -> String {
+        let path = Path::new(arg);
+        // Cargo names a crate root by its absolute path only if it is outside the workspace's folder.
+        if path.is_absolute() && path.extension().is_some_and(|extension| extension == "rs") {
+            return self.home.mirrored(&real_path(path)).display().to_string();
         }
-        if !placed.exists() {
-            let partial = placed.with_extension("partial");
-            fs_err::copy(&built, &partial)?;
-            fs_err::rename(&partial, &placed)?;
-        }
-        Ok(placed)
-    }
-
-    fn build_runtime(&self, id: &str, target: Option<&str>) -> io::Result<()> {
-        let folder = self.home.runtime();
-        let output = Command::new(&self.rustc)
-            .arg(folder.join("lib.rs"))
-            .args(["--crate-type=rlib", "--edition=2021", "--cap-lints=allow", "--crate-name", RUNTIME_CRATE])
-            .args(["-Copt-level=3", "-Ccodegen-units=1"])
-            .args([format!("-Cmetadata={id}"), format!("-Cextra-filename=-{id}")])
-            .args(target.map(|target| format!("--target={target}")))
-            .arg("--out-dir")
-            .arg(&folder)
-            .env("CFGTEST_RECORDS", self.home.records())
-            .output()?;
-        if output.status.success() {
-            return Ok(());
-        }
-        let said = String::from_utf8_lossy(&output.stderr);
-        Err(io::Error::other(format!("the runtime of the probes does not build:\n{said}")))
+        // Backtraces need names and lines. Types and variables are for a debugger, and take longer than probes do.
+        if arg == "debuginfo=2" { "debuginfo=1" } else { arg }.to_owned()
     }
 }

@@ -80,9 +80,7 @@ impl<'a> Outcome<'a> {
     }
 
     fn names(&self, function: &Function, edge: &Edge) -> bool {
-        let sides =
-            function.details.as_ref().and_then(|details| details.nodes[edge.from.index()].outcomes.as_ref());
-        sides.is_some_and(|sides| squeezed(&sides[usize::from(edge.when == Some(Side::False))]) == self.words)
+        function.outcome(edge.from, edge.to).is_some_and(|outcome| squeezed(outcome) == self.words)
     }
 }
 

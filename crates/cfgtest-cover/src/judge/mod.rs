@@ -62,12 +62,6 @@ pub struct Judgement {
     pub pair_ran: [bool; 2],
 }
 
-/// Whether `criterion` looks at more of a call than its simple paths.
-pub(crate) fn needs_calls(criterion: Criterion) -> bool {
-    criterion.family() == Family::DataFlow
-        || matches!(criterion, Criterion::Basis | Criterion::SimplePath | Criterion::AllPaths)
-}
-
 impl Judge {
     /// `function` must have been read with [`Wants::Probes`](cfgtest_syntax::Wants::Probes).
     pub fn new(function: Arc<Function>, seen: Observations, scope: &Scope) -> Self {
@@ -107,9 +101,7 @@ impl Judge {
 
     /// The graph with its decisions and accesses, and the filter that keeps the requirements which count.
     pub fn subject(&self) -> Subject<'_> {
-        let bare = Subject { filter: self.counted.as_ref(), ..Subject::new(&self.function.graph) };
-        let details = self.function.details.as_deref();
-        details.map_or(bare, |it| Subject { accesses: &it.accesses, decisions: &it.decisions, ..bare })
+        Subject { filter: self.counted.as_ref(), ..self.function.subject() }
     }
 
     /// Counts the requirements of `criterion`, however many there are.
@@ -156,7 +148,9 @@ impl Judge {
     fn has_seen_all(&self, criterion: Criterion) -> bool {
         match criterion {
             Criterion::Node | Criterion::Edge | Criterion::Condition => true,
-            _ if needs_calls(criterion) && criterion != Criterion::AllDuPaths => !self.seen.lacks_calls,
+            _ if criterion.needs_whole_calls() && criterion != Criterion::AllDuPaths => {
+                !self.seen.lacks_calls
+            }
             _ => !self.seen.lacks_stretches || !self.seen.lacks_calls,
         }
     }
@@ -170,7 +164,7 @@ impl Judge {
                 self.prime_paths().iter().filter(|it| is_cycle(it)).count().into()
             }
             Criterion::MultipleCondition => conditions::count_rows(&subject, &self.seen).into(),
-            _ if needs_calls(criterion) && criterion != Criterion::Basis => {
+            _ if criterion.needs_whole_calls() && criterion != Criterion::Basis => {
                 let tests = self.longest_walks();
                 let touring = Touring::new(&subject, &tests, TourMode::Direct, &[]);
                 criterion.requirements(&subject).map_or(Count::from(0), |all| touring.covered(&all))

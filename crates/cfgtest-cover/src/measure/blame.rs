@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Planned;
 use crate::build::{Builder, Built, CargoArgs, CompileError, Replacement, Workspace};
 use crate::hash::digest;
-use crate::probe::{Edits, Spliced};
+use crate::probe::Spliced;
 use crate::{Error, Reason, Unmeasured};
 
 /// What rustc says when the standard library meets a `#[panic_handler]`.
@@ -32,7 +32,7 @@ pub(super) fn build(
     files: &mut [Planned<'_>],
 ) -> Result<Built, Error> {
     let memo_path = builder.folder().join("broken.json");
-    let mut spliced: Vec<_> = files.iter().map(splice).collect();
+    let mut spliced: Vec<_> = files.iter().map(Planned::splice).collect();
     let texts = spliced.iter().flatten().map(|it| &it.text);
     let build = digest(texts.chain(&args.args));
     let memo = fs_err::read(&memo_path).ok().and_then(|bytes| serde_json::from_slice::<Memo>(&bytes).ok());
@@ -40,7 +40,7 @@ pub(super) fn build(
     loop {
         for (file, spliced) in files.iter_mut().zip(&mut spliced) {
             if remove_probes(file, &memo.broken) {
-                *spliced = splice(file);
+                *spliced = file.splice();
             }
         }
         let replacements: Vec<_> = (files.iter().zip(&spliced))
@@ -59,12 +59,6 @@ pub(super) fn build(
         }
         memo.broken.extend(suspects.into_iter().rev().map(|(key, message)| (key, message.to_owned())));
     }
-}
-
-fn splice(file: &Planned<'_>) -> Option<Spliced> {
-    let mut edits = Edits::default();
-    file.plans.iter().flatten().for_each(|plan| edits.extend(plan.edits()));
-    file.plans.iter().any(Result::is_ok).then(|| edits.apply(&file.file.text))
 }
 
 /// Tells whether any were removed.
@@ -113,11 +107,9 @@ impl Suspects<'_> {
     fn function(&self, error: &CompileError) -> Vec<u64> {
         let innermost = error.places.iter().find_map(|place| {
             let index = self.files.iter().position(|file| file.real_path == place.file)?;
-            let (file, at) =
-                (&self.files[index], self.spliced[index].as_ref()?.original_offset(place.offset));
+            let (file, spliced) = (&self.files[index], self.spliced[index].as_ref()?);
             let plans = file.file.functions.iter().zip(&file.plans).rev();
-            let mut around =
-                plans.filter(|(function, _)| (function.span.start..=function.span.end).contains(&at));
+            let mut around = plans.filter(|(function, _)| spliced.is_within(place.offset, function.span));
             around.find_map(|(_, plan)| plan.as_ref().ok())
         });
         innermost.iter().map(|plan| plan.key()).collect()

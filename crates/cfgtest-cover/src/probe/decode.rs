@@ -25,7 +25,7 @@ impl Plan {
     ///
     /// If one of the numbers is not that of a probe.
     pub fn decode(&self, function: &Function, probes: &[u32]) -> Decoded {
-        let decisions = function.details.as_ref().map_or(&[][..], |details| &details.decisions);
+        let decisions = function.subject().decisions;
         let mut decoder =
             Decoder { plan: self, function, decisions, decoded: Decoded::default(), open: Vec::new() };
         let mut walk = Path::new();
@@ -117,7 +117,7 @@ impl Decoder<'_> {
                 if own_construct.is_some() && *construct == own_construct =>
             {
                 let holds = into.binary_search(&(node, Side::True)).is_ok();
-                graph.outcome(node, if holds { Side::True } else { Side::False })
+                graph.outcome(node, Side::from(holds))
             }
             Meaning::Exit if kind == TestKind::Check => graph.outcome(node, Side::False),
             _ => graph.outcome(node, Side::False).filter(|_| kind == TestKind::Cfg),

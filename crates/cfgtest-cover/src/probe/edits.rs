@@ -76,6 +76,11 @@ impl Edits {
         self.0.push(Edit { at, order: Order::Statement, text: text.into() });
     }
 
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Adds the edits of `other`.
     pub fn extend(&mut self, other: &Self) {
         self.0.extend_from_slice(&other.0);
@@ -100,6 +105,10 @@ impl Edits {
         spliced
     }
 
+    pub(super) fn offsets(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|edit| edit.at)
+    }
+
     pub(super) fn wrap_in(
         &mut self,
         layer: Layer,
@@ -119,6 +128,11 @@ impl Edits {
 }
 
 impl Spliced {
+    /// Whether the byte at `offset` in the new text is in `span` of the old, or was added to it.
+    pub fn is_within(&self, offset: u32, span: Span) -> bool {
+        (span.start..=span.end).contains(&self.original_offset(offset))
+    }
+
     /// The offset in the old text of the byte at `offset` in the new. For added text, it is where that was added.
     pub fn original_offset(&self, offset: u32) -> u32 {
         let next = self.ends.partition_point(|&(end, _)| end <= offset);

@@ -23,12 +23,14 @@ mod edits;
 mod frame;
 mod planner;
 mod proofs;
+mod quoting;
 
 use cfgtest_graph::{NodeId, Side};
 use cfgtest_runtime::Code;
 use cfgtest_syntax::{Function, Unprobed};
 pub use decode::Decoded;
 pub use edits::{Edits, Spliced};
+pub use quoting::{Quotes, QuotingMacros};
 use rustc_hash::FxHashMap;
 
 /// The probes of one function. They are numbered from 0, which is the entry; 1 is the exit.

@@ -55,7 +55,7 @@ pub type FunctionRun = Result<Observations, Unmeasured>;
 pub struct Unmeasured {
     /// The kind of reason.
     pub reason: Reason,
-    /// What rustc said, if probes broke it.
+    /// What rustc said if probes broke it, or the macro that quotes it.
     pub detail: Option<String>,
 }
 
@@ -75,6 +75,8 @@ pub enum Reason {
     Const,
     /// It is a naked function.
     Naked,
+    /// A macro of the project's would make text of its probes, which a test might see.
+    Quoted,
     /// Its program has its own `#[panic_handler]`, so it cannot link the standard library, which probes need.
     PanicHandler,
     /// It does not compile with probes.
@@ -210,6 +212,7 @@ impl Reason {
             Self::BuildScript => ["build-script", "it runs at build time"],
             Self::Const => ["const", "a const fn cannot take probes"],
             Self::Naked => ["naked", "a naked function cannot take probes"],
+            Self::Quoted => ["quoted", "a macro would quote its probes"],
             Self::PanicHandler => ["panic-handler", "code with its own panic handler cannot take probes"],
             Self::ProbesBroke => ["probes-broke", "it does not compile with probes"],
         }

@@ -115,7 +115,7 @@ impl Function {
 
     fn into_entry(self) -> (FunctionId, FunctionRun) {
         let id = FunctionId { line: self.line, column: self.column, path: self.path, graph: self.graph };
-        let outcome = |(test, holds)| (NodeId(test), if holds { Side::True } else { Side::False });
+        let outcome = |(test, holds)| (NodeId(test), Side::from(holds));
         let seen = Observations {
             stretches: unpacked(self.stretches),
             calls: unpacked(self.calls),

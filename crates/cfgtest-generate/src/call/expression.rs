@@ -155,7 +155,7 @@ fn copied(target: String) -> String {
 }
 
 fn pointer_to_unsized(to: &Ty, target: String) -> String {
-    if *to == Ty::Str && !target.ends_with('"') { format!("{target}.as_str()") } else { target }
+    if *to == Ty::Str && !is_literal(&target) { format!("{target}.as_str()") } else { target }
 }
 
 /// A value of a type that is not the crate's. `str` is written as if it were `&str`, and a slice as an array.
@@ -263,6 +263,11 @@ pub fn string_literal(text: &str) -> String {
     } else {
         escaped
     }
+}
+
+/// Whether an expression that was written here is a string or a byte string.
+pub fn is_literal(expression: &str) -> bool {
+    expression.trim_end_matches('#').ends_with('"')
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ mod types;
 use cfgtest_project::index::{Index, Parameter, Qualifier, Signature, Ty};
 use cfgtest_search::{Shapes, Value};
 
-pub use expression::{ORDERINGS, Position, standard_variant, string_literal};
+pub use expression::{ORDERINGS, Position, is_literal, standard_variant, string_literal};
 pub use harness::{harness_name, owned};
 pub use types::{Types, standard_choices};
 

@@ -12,7 +12,7 @@ const OPTIONS: [&str; 8] =
 
 /// The arguments that build the tests of `unit`, given those with which the existing tests ran.
 pub fn cargo_args(unit: &Crate, given: &CargoArgs, optimised: bool) -> CargoArgs {
-    let mut args = kept(&given.args);
+    let [mut args, _] = given.partition(&FLAGS, &OPTIONS);
     let has = |names: &[&str]| args.iter().any(|arg| names.iter().any(|name| arg.starts_with(name)));
     // Features belong to the packages that were chosen, so that choice stays as it is.
     let package = if !has(&["--features", "-F", "--package", "-p", "--workspace", "--manifest-path"])
@@ -30,26 +30,4 @@ pub fn cargo_args(unit: &Crate, given: &CargoArgs, optimised: bool) -> CargoArgs
         args.extend(["--config".into(), format!("profile.test.package.\"{}\".{setting}", unit.package)]);
     }
     CargoArgs { nextest: false, args }
-}
-
-fn kept(given: &[String]) -> Vec<String> {
-    let mut kept = Vec::new();
-    let mut given = given.iter().take_while(|arg| *arg != "--");
-    while let Some(arg) = given.next() {
-        let holds_value =
-            |name: &&str| arg.strip_prefix(name).is_some_and(|rest| name.len() == 2 || rest.starts_with('='));
-        if OPTIONS.contains(&arg.as_str()) {
-            kept.extend([arg].into_iter().chain(given.next()).cloned());
-        } else if FLAGS.contains(&arg.as_str()) || OPTIONS.iter().any(holds_value) {
-            kept.push(arg.clone());
-        }
-    }
-    kept
-}
-
-#[test]
-fn the_choice_of_features_is_kept_and_that_of_tests_is_not() {
-    let given = "--test cli -F a -pcore --target-dir=x --features=b parse --workspace -- --features c";
-    let given: Vec<_> = given.split(' ').map(String::from).collect();
-    assert_eq!(kept(&given), ["-F", "a", "-pcore", "--features=b", "--workspace"]);
 }

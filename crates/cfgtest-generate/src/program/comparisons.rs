@@ -16,8 +16,8 @@ const LONGEST: usize = 600;
 const MOST_CONSTANTS: usize = 64;
 
 /// Adds the probes for the comparisons `found` in `text` to `edits`, and what each means to `table`.
-pub fn probe(
-    found: &[cfgtest_syntax::Comparison],
+pub fn probe<'a>(
+    found: impl Iterator<Item = &'a cfgtest_syntax::Comparison>,
     text: &str,
     literals: &Literals,
     edits: &mut Edits,
@@ -26,7 +26,7 @@ pub fn probe(
     let mut prober = Prober { text, literals, edits, table };
     // All the patterns of a `match` look at one value, which is read once.
     let mut matches: Vec<(Span, Vec<Pat>)> = Vec::new();
-    for cfgtest_syntax::Comparison { left, right, operator, .. } in found {
+    for cfgtest_syntax::Comparison { left, right, operator } in found {
         match operator {
             Operator::Binary(_) => prober.binary(*left, *right),
             Operator::Method(name) => prober.method(name, *left, *right),

@@ -109,7 +109,8 @@ impl Program {
             let function = &sources.functions[at].1;
             // A future may be polled from anywhere, so its steps belong to no one call.
             function.details.as_ref().filter(|details| !details.probes.is_async)?;
-            let plan = Plan::new(function, sources.text(at), at as u64 + 1, Style::Calls).ok()?;
+            let plan = Plan::new(function, sources.text(at), at as u64 + 1, Style::Calls).ok();
+            let plan = plan.filter(|plan| sources.quotes(at).macro_around(plan.edits()).is_none())?;
             Some((at, Probes { plan, compares: true, unsteady: sources.unsteady(at, &unit.index) }))
         };
         let probed = wanted.into_iter().filter_map(probes).collect();
@@ -124,7 +125,9 @@ impl Program {
             let edits = edits.entry(*file).or_default();
             edits.extend(probes.plan.edits());
             if let Some(details) = function.details.as_ref().filter(|_| probes.compares) {
-                let (found, text) = (&details.probes.comparisons, self.sources.text(at));
+                let (quotes, text) = (self.sources.quotes(at), self.sources.text(at));
+                let found =
+                    details.probes.comparisons.iter().filter(|it| quotes.macro_at(it.left.start).is_none());
                 comparisons::probe(found, text, &Literals(&unit.index), edits, &mut self.comparisons);
             }
         }
@@ -192,10 +195,10 @@ impl Program {
 
     fn function_at(&self, attempt: &Attempt, error: &CompileError) -> Option<usize> {
         self.places(error).find_map(|(file, offset)| {
-            let offset = attempt.files.get(&file)?.original_offset(offset);
+            let spliced = attempt.files.get(&file)?;
             self.probed.keys().copied().rfind(|&at| {
                 let (own, function) = &self.sources.functions[at];
-                *own == file && (function.span.start..=function.span.end).contains(&offset)
+                *own == file && spliced.is_within(offset, function.span)
             })
         })
     }
@@ -255,9 +258,8 @@ fn dictionary(sources: &Sources, index: &Index, functions: &[usize]) -> Vec<Lite
             .iter()
             .flat_map(|details| &details.probes.literals)
             .map(|span| &text[span.range()]);
-        let words =
-            text[function.body.range()].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let constants = words.filter(|word| word.starts_with(char::is_uppercase));
+        let constants = cfgtest_syntax::words(&text[function.body.range()])
+            .filter(|word| word.starts_with(char::is_uppercase));
         dictionary.extend(written.chain(constants).flat_map(|source| Literals(index).dictionary(source)));
     }
     dictionary

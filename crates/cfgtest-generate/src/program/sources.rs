@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use cfgtest_cover::probe::{Quotes, QuotingMacros};
 use cfgtest_project::index::Index;
 use cfgtest_project::read_text;
-use cfgtest_syntax::{Function, Options, Span};
+use cfgtest_syntax::{Function, Options, Span, words};
 
 /// The most functions that guide the search for one target. The nearest are taken.
 const MOST_REACHED: usize = 300;
@@ -41,6 +42,8 @@ pub struct Sources {
     /// Each with the index of its file, and followed by those inside it. A function's key is its index plus 1.
     pub functions: Vec<(usize, Function)>,
     by_name: HashMap<String, Vec<usize>>,
+    /// One for each file.
+    quotes: Vec<Quotes>,
 }
 
 impl Sources {
@@ -56,7 +59,9 @@ impl Sources {
         for (at, (_, function)) in functions.iter().enumerate() {
             by_name.entry(function.name.clone()).or_default().push(at);
         }
-        Self { files, functions, by_name }
+        let macros = QuotingMacros::defined_in(files.iter().map(|(_, text)| text.as_str()));
+        let quotes = files.iter().map(|(_, text)| macros.calls_in(text)).collect();
+        Self { files, functions, by_name, quotes }
     }
 
     /// The index of the function of `file` that has this span.
@@ -68,11 +73,17 @@ impl Sources {
         &self.files[self.functions[function].0].1
     }
 
+    /// Where a probe in the function's file would become text.
+    pub fn quotes(&self, function: usize) -> &Quotes {
+        &self.quotes[self.functions[function].0]
+    }
+
     /// What a function uses that would not be the same in a test, as a phrase.
     pub fn unsteady(&self, function: usize, index: &Index) -> Option<String> {
         let body = &self.text(function)[self.functions[function].1.body.range()];
-        let mut words = body.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let shared = words.find(|word| index.mutable_statics.contains(*word));
+        // A format string may name it too.
+        let mut names = words(body).flat_map(|word| word.split(['{', '}', ':']));
+        let shared = names.find(|name| index.mutable_statics.contains(*name));
         let other = UNSTEADY.iter().find(|(signs, _)| signs.iter().any(|sign| body.contains(sign)));
         shared
             .map(|name| format!("the static `{name}`, which tests would share"))
@@ -91,8 +102,8 @@ impl Sources {
             let is_inside = |&other: &usize| {
                 self.functions[other].0 == *file && self.functions[other].1.span.end <= function.span.end
             };
-            let words = self.text(at)[function.body.range()]
-                .split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            let words =
+                words(&self.text(at)[function.body.range()]).map(|word| word.trim_start_matches("r#"));
             let words: Vec<&str> =
                 words.chain(names.take().into_iter().flatten().map(|name| -> &str { name })).collect();
             let implied = IMPLIED.iter().filter(|(word, _)| words.contains(word)).map(|(_, name)| name);

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use cfgtest_graph::{Criterion, Family};
 use cfgtest_search::{Literal, Outcome, Plan, Reply, Request, Run, Value};
 
 use super::bench::{Bench, Stop};
@@ -51,9 +50,7 @@ impl<'a, 'b> Hunt<'a, 'b> {
         literals: Vec<Literal>,
         options: &'b Options<'b>,
     ) -> (Result<Suspects, Stop>, Effort) {
-        let needs_whole =
-            |criterion: &Criterion| criterion.family() == Family::DataFlow || *criterion == Criterion::Basis;
-        let whole_paths = options.criteria.iter().any(needs_whole);
+        let whole_paths = options.criteria.iter().any(|criterion| criterion.needs_whole_calls());
         let plan =
             Plan { seed: options.seed, literals, whole_paths, blind: options.blind, ..Plan::default() };
         let (suspects, effort) = (Suspects::default(), Effort::default());

@@ -5,7 +5,7 @@ use cfgtest_search::{Seen, Value};
 use heck::ToSnakeCase;
 
 use super::assertions::{assertions, is_unit, pointee};
-use crate::call::{Callable, Position, owned};
+use crate::call::{Callable, Position, is_literal, owned};
 
 /// A longer argument gets a variable.
 const LONGEST_ARGUMENT: usize = 44;
@@ -77,7 +77,7 @@ impl Writer<'_> {
     ) -> (String, Option<String>) {
         let types = &self.callable.types;
         let inline = types.expression(&parameter.ty, value, Position::Argument);
-        let Some((ty, borrow)) = holder(&parameter.ty, is_kept && !inline.ends_with('"')) else {
+        let Some((ty, borrow)) = holder(&parameter.ty, is_kept && !is_literal(&inline)) else {
             return (inline, None);
         };
         let must_stay = borrow == "&mut " || (borrow == "&" && is_kept);

@@ -4,12 +4,13 @@ mod assertions;
 mod body;
 mod module;
 mod names;
+mod rustfmt;
 
 use std::collections::{HashMap, HashSet};
 
 pub use body::body;
 use cfgtest_graph::{NodeId, Requirement};
-use cfgtest_report::{GeneratedTest, Words, printable};
+use cfgtest_report::{GeneratedTest, THEN, Words, printable};
 pub use module::{Destination, with_tests};
 
 use crate::Target;
@@ -20,7 +21,6 @@ use crate::search::{Calls, Case};
 const LONGEST_COMMENT: usize = 84;
 /// A name that is taken gets a number, where a second outcome would make it longer than this.
 const LONGEST_NAME: usize = 80;
-const THEN: &str = ", then ";
 
 /// An edge, with the index of its subject.
 type Step = (usize, NodeId, NodeId);
@@ -56,8 +56,10 @@ pub fn tests(
             all.iter().any(|other| (other.0, other.1) == (subject, from) && other.2 != to)
         };
         steps.sort_by_key(|step| (takes_both(step), takers[step]));
-        steps.retain(|&(subject, from, to)| outcome(target, subject, from, to).is_some());
-        let outcomes = steps.iter().filter_map(|&(subject, from, to)| outcome(target, subject, from, to));
+        steps.retain(|&(subject, from, to)| target.subjects[subject].function.outcome(from, to).is_some());
+        let outcomes = steps
+            .iter()
+            .filter_map(|&(subject, from, to)| target.subjects[subject].function.outcome(from, to));
         let outcomes: Vec<_> = outcomes
             .map(|outcome| names::outcome(&brief(outcome)))
             .filter(|outcome| !outcome.is_empty())
@@ -79,7 +81,7 @@ pub fn tests(
     let is_new = |test: &GeneratedTest| {
         !present.contains(&squeezed(test.code.split_once("// Path: ").map_or("", |(_, rest)| rest)))
     };
-    let tidied = if codes.is_empty() { codes } else { destination.tidied(&codes) };
+    let tidied = if codes.is_empty() { codes } else { destination.rustfmt().tidied(&codes) };
     let tests = names.into_iter().zip(tidied).map(|(name, code)| GeneratedTest { name, code });
     tests
         .zip(cases)
@@ -96,12 +98,6 @@ fn steps(case: &Case, own: usize) -> Vec<Step> {
         walks.flat_map(|(subject, walk)| walk.windows(2).map(move |edge| (subject, edge[0], edge[1])));
     let mut seen = HashSet::new();
     steps.filter(|&step| seen.insert(step)).collect()
-}
-
-fn outcome(target: &Target, subject: usize, from: NodeId, to: NodeId) -> Option<&str> {
-    let function = &target.subjects[subject].function;
-    let outcomes = function.details.as_ref()?.nodes[from.index()].outcomes.as_ref()?;
-    Some(&outcomes[function.graph.edge(from, to)?.when? as usize])
 }
 
 fn name(stem: &str, outcomes: &[String], is_taken: impl Fn(&str) -> bool) -> String {
@@ -154,7 +150,7 @@ fn fits(comment: &str) -> bool {
 }
 
 fn squeezed(code: &str) -> String {
-    code.chars().filter(|letter| !letter.is_whitespace()).collect()
+    code.split_whitespace().collect()
 }
 
 /// `stem`, with the least number after it that makes it new.

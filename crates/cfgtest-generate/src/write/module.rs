@@ -1,11 +1,11 @@
 //! The module that holds generated tests, and its place in a file.
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use cfgtest_project::index::{Index, ModuleId};
 use cfgtest_report::GeneratedTest;
+
+use super::rustfmt::{Rustfmt, indented};
 
 const NAME: &str = "generated_tests";
 const PREAMBLE: &str = "// These tests were found by `cfgtest generate`. They record what the code does at present,\n\
@@ -62,23 +62,10 @@ impl Destination {
         }
     }
 
-    /// The tests, as rustfmt would have them in a module at the top of a file.
-    pub(crate) fn tidied(&self, tests: &[String]) -> Vec<String> {
-        let module = self.formatted(&format!("mod m {{\n{}}}\n", indented(&tests.join("\n"), 1)), 0);
-        let lines: Vec<_> = module.lines().collect();
-        let margin = lines.get(1).map_or("", |line| &line[..line.len() - line.trim_start().len()]);
-        let inside: String = lines[1..lines.len() - 1]
-            .iter()
-            .map(|line| format!("{}\n", line.strip_prefix(margin).unwrap_or(line)))
-            .collect();
-        let tidied: Vec<_> = inside.split("\n\n").map(|test| format!("{}\n", test.trim_end())).collect();
-        if tidied.len() == tests.len() { tidied } else { tests.to_vec() }
-    }
-
     /// A whole module with these tests.
     pub(crate) fn module(&self, tests: &[&str]) -> String {
         // Reports show a tab as an escape, which could not be pasted. Tabs within literals are escapes already.
-        self.formatted(&self.raw_module(tests), 0).replace('\t', "    ")
+        self.rustfmt().formatted(&self.raw_module(tests), 0).replace('\t', "    ")
     }
 
     fn raw_module(&self, tests: &[&str]) -> String {
@@ -106,9 +93,9 @@ impl Destination {
         let added = if self.exists {
             let old = before.rsplit_once(&format!("mod {}", self.name)).map_or("", |(_, old)| old);
             let items = format!("{}\n{}", self.imports(tests, old), tests.join("\n"));
-            self.formatted(items.trim_start(), self.depth + 1)
+            self.rustfmt().formatted(items.trim_start(), self.depth + 1)
         } else {
-            self.formatted(&self.raw_module(tests), self.depth)
+            self.rustfmt().formatted(&self.raw_module(tests), self.depth)
         };
         // The addition goes above the line of a closing brace, or else on lines of its own.
         let line_start = before.trim_end_matches([' ', '\t']).len();
@@ -123,35 +110,9 @@ impl Destination {
         (at, if text.contains("\r\n") { added.replace('\n', "\r\n") } else { added })
     }
 
-    /// `items` as rustfmt would have them within `depth` modules. Without rustfmt they are only indented.
-    fn formatted(&self, items: &str, depth: usize) -> String {
-        let nested = format!("{}{items}{}", "mod m {\n".repeat(depth), "}\n".repeat(depth));
-        let Some(formatted) = self.rustfmt(&nested) else { return indented(items, depth) };
-        let lines: Vec<_> = formatted.lines().collect();
-        // A style may put an opening brace on a line of its own.
-        let head = lines.iter().take_while(|line| ["mod m {", "mod m", "{"].contains(&line.trim())).count();
-        lines[if depth == 0 { 0 } else { head }..lines.len() - depth]
-            .iter()
-            .map(|line| format!("{line}\n"))
-            .collect()
+    pub(super) fn rustfmt(&self) -> Rustfmt<'_> {
+        Rustfmt { file: &self.file, edition: &self.edition }
     }
-
-    fn rustfmt(&self, text: &str) -> Option<String> {
-        let mut command = Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()));
-        // It finds the project's style from its working folder.
-        command.args(["--edition", &self.edition]).current_dir(self.file.parent()?);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-        let sent = child.stdin.take()?.write_all(text.as_bytes());
-        let output =
-            child.wait_with_output().ok().filter(|output| sent.is_ok() && output.status.success())?;
-        String::from_utf8(output.stdout).ok().filter(|formatted| !formatted.is_empty())
-    }
-}
-
-fn indented(text: &str, levels: usize) -> String {
-    let margin = "    ".repeat(levels);
-    text.lines().map(|line| if line.is_empty() { "\n".into() } else { format!("{margin}{line}\n") }).collect()
 }
 
 /// `text`, the content of a file, with each test added at its destination in that file.

@@ -1,4 +1,5 @@
-//! The six criteria of Rapps and Weyuker that choose among the uses that each definition reaches.
+//! The six criteria of Rapps and Weyuker that choose among the uses that each definition reaches:
+//! `all-defs`, `all-uses`, `all-p-uses`, `all-c-uses`, `all-p-uses-some-c` and `all-c-uses-some-p`.
 
 use std::ops::ControlFlow;
 

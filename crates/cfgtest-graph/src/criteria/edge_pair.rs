@@ -19,7 +19,7 @@ fn list(subject: &Subject<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let reachable = graph.reachable();
     for first in reachable.iter() {
         // A shorter path that is part of no longer one stands for itself, so that pairs subsume edges.
-        let is_source = !graph.predecessors(first).iter().any(|&from| reachable.contains(from));
+        let is_source = super::edge::is_source(graph, &reachable, first);
         if is_source && graph.successors(first).is_empty() {
             sink.offer(subject, &[first])?;
         }

@@ -94,6 +94,11 @@ impl Criterion {
         self.definition().family
     }
 
+    /// Whether it looks at more of a call than its prime paths, so that a measurement must follow whole calls.
+    pub fn needs_whole_calls(self) -> bool {
+        self.family() == Family::DataFlow || matches!(self, Self::Basis | Self::SimplePath | Self::AllPaths)
+    }
+
     /// What it requires of `subject`. Nothing is counted or listed until it is asked for.
     pub fn requirements<'a>(self, subject: &Subject<'a>) -> Result<Requirements<'a>, NotApplicable> {
         (self.definition().applies)(subject)?;

@@ -19,7 +19,7 @@ pub enum Plan {
     /// where they can.
     #[default]
     Short,
-    /// As few paths as possible, however long.
+    /// As few paths as possible, however long. That is exact where each requirement is one path.
     Fewest,
     /// No paths.
     None,
@@ -33,8 +33,6 @@ pub struct TestPlan {
     /// For each of `paths`, the indexes of the requirements that it tours, in order.
     /// An MC/DC requirement is listed with each path that makes one of its two evaluations.
     pub tours: Vec<Vec<usize>>,
-    /// No fewer paths could do. [`Plan::Fewest`] proves that where each requirement is one path.
-    pub is_fewest: bool,
 }
 
 impl Plan {
@@ -49,7 +47,7 @@ impl Plan {
         if requirements.iter().all(|requirement| matches!(requirement, Requirement::Basis { .. })) {
             let paths = requirements.iter().filter_map(Requirement::path).map(<[_]>::to_vec).collect();
             let tours = (0..requirements.len()).map(|index| vec![index]).collect();
-            return TestPlan { paths, tours, is_fewest: self == Self::Fewest };
+            return TestPlan { paths, tours };
         }
         let (goals, owners): (Vec<_>, Vec<_>) = requirements.iter().enumerate().flat_map(goals).unzip();
         let mut plan = self.tour(subject, &goals);
@@ -72,14 +70,12 @@ impl Plan {
                 .into_iter()
                 .filter(|path| !subject.sieve().forbids(path))
                 .for_each(|path| draft.add(&matcher, path));
-            draft.plan.is_fewest = goals.iter().all(|goal| goal.only_path().is_some());
         }
         for (index, path) in examples.iter().enumerate().filter(|(_, path)| !path.is_empty()) {
             if draft.times_toured[index] == 0 {
                 let shortest = approaches.complete(path);
                 let allowed = subject.sieve().forbids(&shortest).then(|| allowed::complete(subject, path));
                 draft.add(&matcher, allowed.flatten().unwrap_or(shortest));
-                draft.plan.is_fewest = false;
             }
         }
         draft.without_redundant_paths()
@@ -133,7 +129,7 @@ impl Draft {
         });
         entries.sort_unstable();
         let (tours, paths) = entries.into_iter().unzip();
-        TestPlan { paths, tours, is_fewest: self.plan.is_fewest }
+        TestPlan { paths, tours }
     }
 }
 

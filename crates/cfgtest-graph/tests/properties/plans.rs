@@ -77,7 +77,6 @@ fn fewest_is_as_few_as_an_exhaustive_search_finds() {
         check_plan(Plan::Fewest, &subject, &requirements);
         let plan = Plan::Fewest.test_paths(&subject, &requirements);
         assert_eq!(plan.paths.len(), fewest_by_search(&graph, &required), "{required:?} in {graph:?}");
-        assert!(plan.is_fewest);
     });
 }
 

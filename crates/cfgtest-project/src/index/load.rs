@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cfgtest_syntax::{FunctionKind, Options};
+use cfgtest_syntax::{FunctionKind, Options, is_for_tests, preamble};
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, ImplItem, Item, ItemImpl, ItemMod, Lit, UseTree, Visibility};
 
@@ -10,6 +10,7 @@ use super::names::{Binding, Target};
 use super::types::written;
 use super::{Function, Index, Module, ModuleId, Scoped, TypeId, TypeItem, is_conditional, mentions};
 use crate::file::read_file;
+use crate::module_tree::usual_files;
 
 impl Index {
     /// Reads the crate whose root is the file `root`. A module that cannot be read or parsed stays empty.
@@ -74,7 +75,8 @@ impl Index {
         let outer = &mut self.modules[parent.0];
         outer.children.push(id);
         let for_tests = item.attrs.iter().any(|attr| {
-            attr.path().is_ident("cfg") && attr.parse_args::<syn::Ident>().is_ok_and(|word| word == "test")
+            attr.path().is_ident("cfg")
+                && attr.meta.require_list().is_ok_and(|it| is_for_tests(&it.tokens.to_string()))
         });
         let module = Module {
             path: outer.path.iter().cloned().chain([item.ident.to_string()]).collect(),
@@ -95,8 +97,9 @@ impl Index {
             let file = if depth == 1 { file.with_file_name(path) } else { folder.join(path) };
             return self.load_file(id, &file, file.parent().unwrap_or(folder));
         }
-        let (own, beside) = (folder.join(&name), folder.join(format!("{name}.rs")));
-        self.load_file(id, &if beside.is_file() { beside } else { own.join("mod.rs") }, &own);
+        if let Some(file) = usual_files(folder, &name).iter().find(|file| file.is_file()) {
+            self.load_file(id, file, &folder.join(name));
+        }
     }
 
     fn add_import(
@@ -210,10 +213,7 @@ fn path_attribute(attrs: &[Attribute]) -> Option<PathBuf> {
 /// spared most of the work and all deep nesting.
 fn without_bodies(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    let rest = text.trim_start_matches('\u{FEFF}');
-    let is_script = rest.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
-    let first_line = if is_script { rest.lines().next().map_or(0, str::len) } else { 0 };
-    bytes[..text.len() - rest.len() + first_line].fill(b' ');
+    bytes[..preamble(text)].fill(b' ');
     // Parsing clears its thread's table of spans, which the items of outer modules still need.
     let parsed =
         std::thread::scope(|scope| scope.spawn(|| cfgtest_syntax::parse(text, &Options::default())).join());

@@ -132,7 +132,7 @@ fn mentions(attrs: &[syn::Attribute], name: &str, word: &str) -> bool {
         .iter()
         .filter(|attr| attr.path().is_ident(name))
         .filter_map(|attr| attr.meta.require_list().ok());
-    lists.map(|list| list.tokens.to_string()).any(|text| {
-        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|part| part == word)
-    })
+    lists
+        .map(|list| list.tokens.to_string())
+        .any(|text| cfgtest_syntax::words(&text).any(|part| part == word))
 }

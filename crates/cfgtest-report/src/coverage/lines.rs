@@ -1,28 +1,10 @@
 //! Sorts what ran by file and by line.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
-use cfgtest_syntax::{Function, NodeKind, Span};
+use cfgtest_syntax::{Function, LineIndex, NodeKind};
 
 use crate::{Coverage, Entry, Ran, Report, Source};
-
-/// Finds the lines of spans.
-#[derive(Clone, Debug)]
-pub struct LineIndex(Vec<u32>);
-
-impl LineIndex {
-    /// Indexes the whole text of a file.
-    pub fn new(text: &str) -> Self {
-        Self(text.match_indices('\n').map(|(at, _)| at as u32).collect())
-    }
-
-    /// The first and the last line of `span`, counted from 1.
-    pub fn lines(&self, span: Span) -> RangeInclusive<u32> {
-        let line = |offset: u32| self.0.partition_point(|&end| end < offset) as u32 + 1;
-        line(span.start)..=line(span.end.saturating_sub(1).max(span.start))
-    }
-}
 
 /// The measured functions of one file.
 pub(super) struct File<'a> {

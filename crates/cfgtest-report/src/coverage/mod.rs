@@ -9,4 +9,3 @@ mod lines;
 
 pub use cobertura::write_cobertura;
 pub use lcov::write_lcov;
-pub use lines::LineIndex;

@@ -44,7 +44,7 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report) {
 
 /// `6 of 8 covered (75.0%), 2 excluded`
 pub(super) fn sentence(tally: &Tally, verb: &str) -> String {
-    let share = percent(tally).map(|percent| format!(" ({percent})")).unwrap_or_default();
+    let share = tally.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
     let excluded = if tally.excluded.number().bits() > 0 {
         format!(", {} excluded", tally.excluded)
     } else {
@@ -55,11 +55,6 @@ pub(super) fn sentence(tally: &Tally, verb: &str) -> String {
 
 pub(super) fn has_missed(entry: &Entry) -> bool {
     entry.coverage().is_some_and(|coverage| !coverage.tallies.iter().all(Tally::is_complete))
-}
-
-fn percent(tally: &Tally) -> Option<String> {
-    let bound = if tally.covered.is_exact() { "" } else { "at least " };
-    tally.permille().map(|permille| format!("{bound}{}.{}%", permille / 10, permille % 10))
 }
 
 fn total(totals: Option<Totals>) -> String {
@@ -108,7 +103,7 @@ fn cells<'a>(tally: Option<&Tally>) -> [Cell<'a>; 2] {
         0 => Tone::Bad,
         _ => Tone::Warning,
     };
-    let share = Cell::number(percent(tally).unwrap_or_default()).toned(tone);
+    let share = Cell::number(tally.percent().unwrap_or_default()).toned(tone);
     [Cell::number(format!("{}/{}", tally.covered, tally.count)), share]
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use cfgtest_graph::{Criterion, FlowGraph, NodeId};
+use cfgtest_graph::{FlowGraph, NodeId};
 use cfgtest_syntax::{Details, FunctionKind};
 
 use super::coverage::has_missed;
@@ -28,14 +28,9 @@ pub(super) fn write(page: &mut Page<'_>, report: &Report, entry: &Entry) -> io::
         if entry.measurement.is_none() || has_missed(entry) {
             graph::write(page, entry, source, report.request.limit);
         }
-        let mut listings: Vec<_> = report.listings(entry).collect();
-        if entry.measurement.is_some() {
-            // A path cannot be covered before its edges are.
-            listings.sort_by_key(|listing| !matches!(listing.criterion, Criterion::Node | Criterion::Edge));
-        }
         let mut paths = PathWriter::new(entry, source);
-        listings
-            .into_iter()
+        report
+            .listings(entry)
             .try_for_each(|listing| requirements::write(page, &report.request, &mut paths, listing))?;
         if report.request.has_data_flow() && (entry.measurement.is_none() || entry.coverage().is_some()) {
             anomalies(page, source, report.request.limit);

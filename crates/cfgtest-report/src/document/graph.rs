@@ -1,13 +1,14 @@
 //! A graph as a table, with a row for each node.
 
 use cfgtest_graph::{NodeId, Side};
+use cfgtest_syntax::shortened;
 use cfgtest_syntax::{Details, Function, NodeKind};
 
 use super::more;
 use super::page::{Cell, Depth, Page, Table};
 use crate::palette::Tone;
 use crate::phrases::{counted, some_of};
-use crate::words::{kind_name, shortened};
+use crate::words::kind_name;
 use crate::{Entry, Ran, Source};
 
 /// Paths refer to these rows, so a low limit does not cut them short.

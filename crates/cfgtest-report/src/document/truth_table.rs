@@ -3,12 +3,12 @@
 use std::io;
 
 use cfgtest_graph::{Evaluation, Requirement};
+use cfgtest_syntax::shortened;
 use cfgtest_syntax::{DecisionSource, Details};
 
 use super::page::{Cell, Depth, Page, Table};
 use crate::palette::Tone;
 use crate::phrases::some_of;
-use crate::words::shortened;
 use crate::{Listed, Listing, Verdict};
 
 /// If a decision's conditions are wider than this in all, they are numbered and listed above the table.

@@ -46,8 +46,6 @@ pub enum Level {
     Error,
     /// It should be looked at.
     Warning,
-    /// It may be of interest.
-    Note,
 }
 
 /// A part of a line, counted from 1 with the end left out, in both of the units that formats use.

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use cfgtest_syntax::shortened;
+
 use super::{Finding, Level};
 use crate::printable;
-use crate::words::shortened;
 
 /// GitHub drops the annotations of a step beyond this many of one level.
 const MOST_OF_A_LEVEL: usize = 10;
@@ -12,7 +13,7 @@ const MOST_CHARACTERS: usize = 4096;
 
 pub(super) fn write(findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {
     let mut shown = 0;
-    for (level, command) in [(Level::Error, "error"), (Level::Warning, "warning"), (Level::Note, "notice")] {
+    for (level, command) in [(Level::Error, "error"), (Level::Warning, "warning")] {
         for finding in findings.iter().filter(|finding| finding.level == level).take(MOST_OF_A_LEVEL) {
             write_one(finding, command, out)?;
             shown += 1;
@@ -34,7 +35,7 @@ fn write_one(finding: &Finding, command: &str, out: &mut dyn Write) -> io::Resul
         write!(out, "col={},endColumn={},", columns.characters.start, columns.characters.end - 1)?;
     }
     let lines: Vec<_> = finding.message.lines().map(printable).collect();
-    writeln!(out, "title={}::{}", property(rule.title), data(&shortened(&lines.join("\n"), MOST_CHARACTERS)))
+    writeln!(out, "title={}::{}", property(rule.title), data(&shortened(lines.join("\n"), MOST_CHARACTERS)))
 }
 
 fn data(text: &str) -> String {

@@ -13,7 +13,6 @@ pub(super) fn document(findings: &[Finding]) -> Value {
             "severity": match finding.level {
                 Level::Error => "major",
                 Level::Warning => "minor",
-                Level::Note => "info",
             },
             "location": { "path": finding.file, "lines": { "begin": finding.line } },
         })

@@ -23,7 +23,6 @@ fn diagnostic(finding: &Finding) -> Value {
         "severity": match finding.level {
             Level::Error => "ERROR",
             Level::Warning => "WARNING",
-            Level::Note => "INFO",
         },
         "code": { "value": finding.rule.id },
     })

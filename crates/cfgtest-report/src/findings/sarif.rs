@@ -60,7 +60,6 @@ fn result(finding: &Finding, fingerprint: &str) -> Value {
         "level": match finding.level {
             Level::Error => "error",
             Level::Warning => "warning",
-            Level::Note => "note",
         },
         "message": { "text": literal(&finding.message) },
         "locations": [{ "physicalLocation": {

@@ -22,19 +22,12 @@ impl<'a> Excerpt<'a> {
         let span = function.span.range();
         let start = span.start - rest_of_line(file[..span.start].chars().rev(), CONTEXT);
         let text = &file[start..span.end + rest_of_line(file[span.end..].chars(), CONTEXT)];
-        let lines_before_name =
-            file[start..function.name_span.range().start.max(start)].matches('\n').count();
         let mut ahead = 0;
         let wide = text.char_indices().filter(|(_, c)| !c.is_ascii()).map(|(at, c)| {
             ahead += c.len_utf8() - c.len_utf16();
             (at + c.len_utf8(), ahead)
         });
-        Self {
-            text,
-            first_line: function.place.line - lines_before_name as u32,
-            start,
-            surplus: wide.collect(),
-        }
+        Self { text, first_line: function.start_line, start, surplus: wide.collect() }
     }
 
     /// The ends of `span` as JavaScript indexes `text`: in UTF-16 code units.

@@ -152,9 +152,11 @@ fn walks(source: &Source, requirement: &Requirement) -> Vec<Vec<u32>> {
 
 /// The test of each condition that has a value, and where that value leads.
 fn walk(graph: &FlowGraph, decision: &Decision, evaluation: &Evaluation) -> Vec<NodeId> {
-    let steps = decision.conditions.iter().zip(&evaluation.values).filter_map(|(condition, &value)| {
-        graph.outcome(condition.test?, if value? { Side::True } else { Side::False })
-    });
+    let steps = decision
+        .conditions
+        .iter()
+        .zip(&evaluation.values)
+        .filter_map(|(condition, &value)| graph.outcome(condition.test?, Side::from(value?)));
     let mut nodes = Vec::new();
     for step in steps {
         nodes.extend((nodes.last() != Some(&step.from)).then_some(step.from));

@@ -30,7 +30,7 @@ impl<'a> ViolationObject<'a> {
             value: Number(&violation.value),
             limit: violation.limit,
             before: violation.before.as_ref().map(Number),
-            at_least: violation.at_least,
+            at_least: !violation.value.is_exact(),
         }
     }
 }

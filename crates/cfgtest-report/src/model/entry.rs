@@ -194,11 +194,9 @@ impl Source {
 
     /// The graph with its decisions and accesses, for criteria to be applied to.
     pub fn subject(&self) -> Subject<'_> {
-        let bare = Subject::new(self.graph());
-        self.details().map_or(bare, |details| Subject {
-            accesses: &details.accesses,
-            decisions: &details.decisions,
-            ..bare
-        })
+        match self {
+            Self::Rust { function, .. } => function.subject(),
+            _ => Subject::new(self.graph()),
+        }
     }
 }

@@ -107,6 +107,12 @@ impl Tally {
         let count = Some(self.count.number()).filter(|count| self.count.is_exact() && count.bits() > 0)?;
         u32::try_from(self.covered.number() * 1000_u32 / count).ok()
     }
+
+    /// That share as text: `75.0%`, or `at least 75.0%`.
+    pub fn percent(&self) -> Option<String> {
+        let bound = if self.covered.is_exact() { "" } else { "at least " };
+        self.permille().map(|permille| format!("{bound}{}.{}%", permille / 10, permille % 10))
+    }
 }
 
 /// The tallies of several functions, added up.

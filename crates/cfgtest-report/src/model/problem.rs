@@ -16,7 +16,7 @@ const CONTEXT: usize = 100;
 /// ```
 /// use cfgtest_report::Problem;
 ///
-/// let problem = Problem::at("a.rs", "fn f() {}\nfnn g() {}\n", 10..13, "expected an item");
+/// let problem = Problem::on_line("a.rs", "fn f() {}\nfnn g() {}\n", 2, "expected an item");
 /// assert_eq!(problem.place.map(|place| (place.line, place.column)), Some((2, 1)));
 /// assert!(problem.render().contains("fnn g() {}"));
 /// ```
@@ -49,22 +49,15 @@ impl Problem {
         Self { place: Some(place), ..Self::new(file, message) }
     }
 
-    /// A problem with the bytes `fault` of `text`.
-    pub fn at(file: impl Into<String>, text: &str, fault: Range<usize>, message: impl Into<String>) -> Self {
-        let before = text.get(..fault.start).unwrap_or(text).trim_start_matches('\u{feff}');
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        let place = Place { line: line as u32, column: column as u32 };
-        Self { excerpt: Excerpt::around(text, fault), ..Self::placed(file, place, message) }
-    }
-
     /// A problem with one whole line of `text`, counted from 1.
     pub fn on_line(file: impl Into<String>, text: &str, line: usize, message: impl Into<String>) -> Self {
         let mut lines = text.split_inclusive('\n');
         let offset: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
         let whole = lines.next().unwrap_or_default().trim_end();
         let indent = whole.len() - whole.trim_start().len();
-        Self::at(file, text, offset + indent..offset + whole.len(), message)
+        let column = whole[..indent].chars().count() as u32 + 1;
+        let excerpt = Excerpt::around(text, offset + indent..offset + whole.len());
+        Self { excerpt, ..Self::placed(file, Place { line: line as u32, column }, message) }
     }
 
     /// A problem with the word that starts at `place` in `text`.

@@ -23,8 +23,6 @@ pub struct Violation {
     pub limit: u64,
     /// What it was in the baseline or at the merge base.
     pub before: Option<Count>,
-    /// `value` is a lower bound.
-    pub at_least: bool,
     /// The function's name in its line of source. The message is not used.
     pub name: Problem,
     /// The columns of the name, if `line` is its line.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use html_escape::encode_text;
+use quick_xml::escape::partial_escape;
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{LINE, Layout, PlacedArrow, PlacedFigure};
@@ -36,7 +36,7 @@ fn heading_width(scene: &Scene) -> i64 {
 
 fn write_heading(scene: &Scene, middle: i64, top: i64, out: &mut dyn Write) -> io::Result<()> {
     for (class, text, y) in [("title", &scene.title, top + 20), ("caption", &scene.caption, top + 38)] {
-        writeln!(out, r#"<text class="{class}" x="{middle}" y="{y}">{}</text>"#, encode_text(text))?;
+        writeln!(out, r#"<text class="{class}" x="{middle}" y="{y}">{}</text>"#, partial_escape(text))?;
     }
     Ok(())
 }
@@ -74,7 +74,7 @@ fn write_figure(figure: &Figure, placed: &PlacedFigure, out: &mut dyn Write) -> 
         write!(out, r#"<text class="tag" x="{tag_x}" y="{baseline}">{}</text>"#, figure.tag)?;
     }
     for (line, y) in figure.lines.iter().zip((baseline..).step_by(LINE as usize)) {
-        write!(out, r#"<text x="{text_x}" y="{y}" xml:space="preserve">{}</text>"#, encode_text(line))?;
+        write!(out, r#"<text x="{text_x}" y="{y}" xml:space="preserve">{}</text>"#, partial_escape(line))?;
     }
     writeln!(out, "</g>")
 }

@@ -1,6 +1,8 @@
 //! Source text, made to fit in a node.
 
-use crate::user_text::{printable, without_middle};
+use cfgtest_syntax::shortened;
+
+use crate::user_text::printable;
 
 /// The most characters in a row.
 const COLUMNS: usize = 42;
@@ -27,7 +29,7 @@ pub(super) fn rows(text: &str) -> Vec<String> {
 
 /// `text` made printable and, if it is longer than `most` characters, cut in the middle: the end has the `?`.
 pub(super) fn clipped(text: &str, most: usize) -> String {
-    without_middle(&safe(text), most, most / 3).into_owned()
+    shortened(safe(text), most).into_owned()
 }
 
 fn safe(text: &str) -> String {

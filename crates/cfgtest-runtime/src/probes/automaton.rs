@@ -1,11 +1,11 @@
 //! The automaton of windows, which grows as the tests take new steps.
 
-use std::mem::{ManuallyDrop, transmute};
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicU32};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::log::Log;
 use super::record::{Code, ENTRY_SLOTS, Record, RecordKind, Role, SLOTS, as_key, entry_slot};
+use super::slots::{Eight, Slots};
 use super::table::{Table, leak};
 
 /// Past so many windows, in one function and in all, new ones are cut to [`SHORT`] probes.
@@ -20,22 +20,11 @@ const TRACE_STEPS: Budget = Budget { function: 250_000, process: 1_000_000 };
 pub struct Window {
     pub last: Code,
     pub id: u64,
-    /// Where a probe leads, by its slot. Steps that find their slot taken are in [`STEPS`].
-    pub next: [Slot; SLOTS],
+    /// Where a probe leads, by its slot. A slot is set once. Steps that find theirs taken are in [`STEPS`].
+    pub next: Slots<Eight, SLOTS>,
     before: Option<&'static Window>,
     length: u32,
     function: &'static Usage,
-}
-
-/// Points to [`LOST`] or to a finished window. No window is ever freed.
-///
-/// Probes read it as `window`, since in unoptimised code an atomic load is two calls. Such a read may race with a
-/// store. It is of a whole aligned word, and all that is read through it depends on it, so on every processor
-/// it finds the old window or the new, complete. A probe checks what it found.
-#[repr(C)]
-pub union Slot {
-    pub window: &'static Window,
-    atomic: ManuallyDrop<AtomicPtr<Window>>,
 }
 
 struct Budget {
@@ -53,34 +42,25 @@ struct Usage {
 }
 
 static PROCESS: Usage = Usage::new(0);
-// SAFETY: a slot is one reference.
 /// The first windows of functions, by `entry_slot`.
-pub static ENTRIES: [Slot; ENTRY_SLOTS] = unsafe { transmute([&LOST; ENTRY_SLOTS]) };
+pub static ENTRIES: Slots<[&Window; ENTRY_SLOTS], ENTRY_SLOTS> = Slots::new([&LOST; ENTRY_SLOTS]);
 static BY_ID: Table<Window> = Table::new();
 static STEPS: Table<Window> = Table::new();
-static TRACES: Table<()> = Table::new();
+/// A set: its values mean nothing.
+static TRACES: Table<Window> = Table::new();
 /// Where a call stays once one of its steps could not be recorded. Free slots point here too.
-pub static LOST: Window = Window::first(&PROCESS, 0, &LOST);
+static LOST: Window = Window::first(&PROCESS, 0, &LOST);
 
 impl Window {
     /// The first window of the function `key`.
     pub fn entry(key: u64) -> &'static Self {
-        let add = |log: &mut Log| {
-            BY_ID.get(key).unwrap_or_else(|| {
-                log.write(Record { from: 0, to: key, probe: 0, kind: RecordKind::Entry });
-                let window = leak(Self::first(leak(Usage::new(key)), key, &LOST));
-                BY_ID.insert(key, window, log);
-                ENTRIES[entry_slot(key)].set(window);
-                window
-            })
-        };
-        BY_ID.get(key).or_else(|| Log::hold(add)).unwrap_or(&LOST)
+        BY_ID.get(key).or_else(|| Some(Self::add_entry(key, &mut Log::hold()?))).unwrap_or(&LOST)
     }
 
     /// Where `probe` leads, if the result's `last` is that probe.
     #[inline(always)]
     pub fn guess(&self, probe: Code) -> &'static Self {
-        self.next[probe.slot()].get()
+        self.next.get(probe.slot())
     }
 
     /// Where `probe` leads. The steps of a function that `is_traced` are kept from [`guess`](Self::guess), so that
@@ -89,11 +69,9 @@ impl Window {
         if self.id == LOST.id {
             return self;
         }
-        let known = || {
-            Some(self.guess(probe)).filter(|it| it.last == probe).or_else(|| STEPS.get(mix(self.id, probe)))
-        };
-        let add = |log: &mut Log| known().unwrap_or_else(|| self.add_step(probe, is_traced, log));
-        known().or_else(|| Log::hold(add)).unwrap_or(&LOST)
+        self.known_step(probe)
+            .or_else(|| Some(self.add_step(probe, is_traced, &mut Log::hold()?)))
+            .unwrap_or(&LOST)
     }
 
     /// The id of `trace` followed by `probe`, unless this window's function has too many.
@@ -102,31 +80,48 @@ impl Window {
         if TRACES.get(to).is_some() {
             return Some(to);
         }
-        Log::hold(|log| {
-            if TRACE_STEPS.is_spent(self.function, |usage| &usage.trace_steps) {
-                self.function.note_cut(RecordKind::TracesCut, log);
-                return None;
-            }
-            log.write(Record { from: trace, to, probe: probe.number(), kind: RecordKind::Trace });
-            self.function.spend(|usage| &usage.trace_steps);
-            TRACES.insert(to, &(), log);
-            Some(to)
-        })?
+        let log = &mut Log::hold()?;
+        if TRACE_STEPS.is_spent(self.function, |usage| &usage.trace_steps) {
+            self.function.note_cut(RecordKind::TracesCut, log);
+            return None;
+        }
+        log.write(Record { from: trace, to, probe: probe.number(), kind: RecordKind::Trace });
+        self.function.spend(|usage| &usage.trace_steps);
+        TRACES.insert(to, &LOST, log);
+        Some(to)
     }
 
     /// Makes the later calls of this window's function start slowly.
     pub fn forget_entry(&self) {
-        ENTRIES[entry_slot(self.function.key)].set(&LOST);
+        ENTRIES.set(entry_slot(self.function.key), &LOST);
     }
 
     /// `lost` is [`LOST`], which a `const fn` could not name in older Rust.
     const fn first(function: &'static Usage, id: u64, lost: &'static Self) -> Self {
-        // SAFETY: a slot is one reference.
-        let next = unsafe { transmute::<[&Self; SLOTS], [Slot; SLOTS]>([lost; SLOTS]) };
+        let next = Slots::new(Eight(lost, lost, lost, lost, lost, lost, lost, lost));
         Self { last: Code::ENTRY, id, next, before: None, length: 1, function }
     }
 
+    fn add_entry(key: u64, log: &mut Log) -> &'static Self {
+        if let Some(added_meanwhile) = BY_ID.get(key) {
+            return added_meanwhile;
+        }
+        log.write(Record { from: 0, to: key, probe: 0, kind: RecordKind::Entry });
+        let window = leak(Self::first(leak(Usage::new(key)), key, &LOST));
+        BY_ID.insert(key, window, log);
+        ENTRIES.set(entry_slot(key), window);
+        window
+    }
+
+    fn known_step(&self, probe: Code) -> Option<&'static Self> {
+        let guess = self.guess(probe);
+        if guess.last == probe { Some(guess) } else { STEPS.get(mix(self.id, probe)) }
+    }
+
     fn add_step(&'static self, probe: Code, is_traced: bool, log: &mut Log) -> &'static Self {
+        if let Some(added_meanwhile) = self.known_step(probe) {
+            return added_meanwhile;
+        }
         let (id, length) = self.followed_by(probe, self.longest_allowed(log));
         log.write(Record { from: self.id, to: id, probe: probe.number(), kind: RecordKind::Window(length) });
         let next = BY_ID.get(id).unwrap_or_else(|| {
@@ -143,7 +138,7 @@ impl Window {
         if is_traced || self.guess(probe).id != LOST.id {
             STEPS.insert(mix(self.id, probe), next, log);
         } else {
-            self.next[probe.slot()].set(next);
+            self.next.set(probe.slot(), next);
         }
         next
     }
@@ -177,19 +172,6 @@ impl Window {
     }
 }
 
-impl Slot {
-    #[inline(always)]
-    fn get(&self) -> &'static Window {
-        // SAFETY: both fields are one pointer, to a window.
-        unsafe { &*self.atomic.load(Acquire) }
-    }
-
-    fn set(&self, window: &'static Window) {
-        // SAFETY: as above.
-        unsafe { self.atomic.store(window as *const Window as *mut Window, Release) }
-    }
-}
-
 impl Budget {
     fn is_spent(&self, function: &Usage, counter: fn(&Usage) -> &AtomicU32) -> bool {
         counter(function).load(Relaxed) >= self.function || counter(&PROCESS).load(Relaxed) >= self.process
@@ -206,6 +188,7 @@ impl Usage {
         counter(&PROCESS).fetch_add(1, Relaxed);
     }
 
+    #[inline(never)]
     fn note_cut(&self, kind: RecordKind, log: &mut Log) {
         let bit = if kind == RecordKind::WindowsCut { 1 } else { 2 };
         if self.cuts.fetch_or(bit, Relaxed) & bit == 0 {

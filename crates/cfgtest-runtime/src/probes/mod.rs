@@ -8,14 +8,14 @@ mod automaton;
 mod log;
 mod peek;
 mod record;
+mod slots;
 mod table;
 
-use std::task::Poll;
 use std::thread::panicking;
 
-use self::automaton::Window;
 #[doc(hidden)]
-pub use self::automaton::{ENTRIES, LOST};
+pub use self::automaton::ENTRIES;
+use self::automaton::Window;
 pub use self::peek::Peek;
 pub use self::record::{Code, Record, RecordKind, Role, as_key, entry_slot};
 
@@ -23,9 +23,6 @@ pub use self::record::{Code, Record, RecordKind, Role, as_key, entry_slot};
 pub struct Recorder {
     #[doc(hidden)]
     pub window: &'static Window,
-    /// The window before the latest guess.
-    #[doc(hidden)]
-    pub before: &'static Window,
     /// The id of all probes so far, or 0 if they are not followed. Its lowest bits say when a drop is an exit.
     #[doc(hidden)]
     pub trace: u64,
@@ -36,26 +33,23 @@ pub struct Recorder {
 /// Without optimisation a call takes twice as long as this, and an inlined function takes 80 bytes of stack.
 #[macro_export]
 macro_rules! step {
-    ($recorder:ident, $slot:expr, $code:expr) => {{
-        $recorder.before = $recorder.window;
-        // SAFETY: see `Slot`.
-        $recorder.window = unsafe { $recorder.window.next[$slot].window };
-        if $recorder.window.last.0 != $code {
-            $crate::correct(&mut $recorder, $code);
+    ($recorder:ident, $slot:tt, $code:literal) => {
+        // SAFETY: see `Slots`.
+        unsafe {
+            match $recorder.window.next.plain.$slot.last.0 {
+                $code => $recorder.window = $recorder.window.next.plain.$slot,
+                _ => $crate::miss(&mut $recorder, $code),
+            }
         }
-    }};
+    };
 }
 
 /// Declares `$recorder` as [`enter`] would make it, with no call. `$slot` is [`entry_slot`].
 #[macro_export]
 macro_rules! start {
     ($recorder:ident, $slot:expr, $key:expr) => {
-        // SAFETY: see `Slot`.
-        let mut $recorder = $crate::Recorder {
-            window: unsafe { $crate::ENTRIES[$slot].window },
-            before: &$crate::LOST,
-            trace: 0,
-        };
+        // SAFETY: see `Slots`.
+        let mut $recorder = $crate::Recorder { window: unsafe { $crate::ENTRIES.plain[$slot] }, trace: 0 };
         if $recorder.window.id != $key {
             $crate::correct_start(&mut $recorder, $key);
         }
@@ -72,7 +66,7 @@ const TRACE_LOST: u64 = 4;
 /// Starts a call of the function `key`, which [`as_key`] has made.
 #[inline(never)]
 pub fn enter(key: u64) -> Recorder {
-    Recorder::new(Window::entry(key), usual_exit())
+    Recorder { window: Window::entry(key), trace: usual_exit() }
 }
 
 /// Takes back a wrong guess of [`start!`].
@@ -85,7 +79,7 @@ pub fn correct_start(recorder: &mut Recorder, key: u64) {
 /// Like [`enter`], and also follows the call's whole trace. A function must always use the same of the two.
 #[inline(never)]
 pub fn enter_traced(key: u64) -> Recorder {
-    Recorder::new(Window::entry(key), key | usual_exit())
+    Recorder { window: Window::entry(key), trace: key | usual_exit() }
 }
 
 /// Notes that the probe `code` fired. Gives `true`, so that it can be joined to a condition with `&&`.
@@ -100,31 +94,14 @@ pub fn cond(value: bool, recorder: &mut Recorder, code: u64) -> bool {
     recorder.step(code + u64::from(value), value)
 }
 
-/// Takes back a wrong guess of [`step!`], and notes the probe `code`.
+/// Notes the probe `code`, which [`step!`] did not find in its slot.
 #[doc(hidden)]
 #[inline(never)]
-pub fn correct(recorder: &mut Recorder, code: u64) {
-    recorder.window = recorder.before;
+pub fn miss(recorder: &mut Recorder, code: u64) {
     recorder.step_slowly(Code(code), true);
 }
 
-/// [`cond`] for whether `?` goes on with `value`.
-pub fn tried<T: Peek>(value: T, recorder: &mut Recorder, code: u64) -> T {
-    cond(value.goes_on(), recorder, code);
-    value
-}
-
-/// [`cond`] for whether `ready!` goes on with `value`.
-pub fn polled<T>(value: Poll<T>, recorder: &mut Recorder, code: u64) -> Poll<T> {
-    cond(value.is_ready(), recorder, code);
-    value
-}
-
-/// Notes the probe `code` once `value` has been computed.
-pub fn pass<T>(value: T, recorder: &mut Recorder, code: u64) -> T {
-    hit(recorder, code);
-    value
-}
+crate::passing_probes!();
 
 /// From here on the call may be cancelled, so dropping the recorder is no exit.
 #[inline(never)]
@@ -154,11 +131,6 @@ fn usual_exit() -> u64 {
 }
 
 impl Recorder {
-    #[inline(always)]
-    fn new(window: &'static Window, trace: u64) -> Self {
-        Self { window, before: window, trace }
-    }
-
     /// Handing `result` through lets the slow way be a tail call, so that the quick one needs no stack frame.
     #[inline(always)]
     fn step(&mut self, code: u64, result: bool) -> bool {
@@ -206,8 +178,8 @@ impl Drop for Recorder {
     /// If this exit was seen before, it does not matter whether this drop is one.
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: see `Slot`.
-        if unsafe { self.window.next[1].window }.last.0 != Code::EXIT.0 {
+        // SAFETY: see `Slots`.
+        if unsafe { self.window.next.plain.1 }.last.0 != Code::EXIT.0 {
             self.exit_slowly();
         }
     }

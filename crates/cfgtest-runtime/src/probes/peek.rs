@@ -44,3 +44,32 @@ impl<T, E> Peek for Poll<Option<Result<T, E>>> {
         !matches!(self, Poll::Ready(Some(Err(_))))
     }
 }
+
+/// Defines the probes that hand a value through, in terms of the `Recorder`, `Peek`, `hit` and `cond` in scope.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! passing_probes {
+    () => {
+        /// [`cond`] for whether `?` goes on with `value`.
+        pub fn tried<T: Peek>(value: T, recorder: &mut Recorder, code: u64) -> T {
+            cond(value.goes_on(), recorder, code);
+            value
+        }
+
+        /// [`cond`] for whether `ready!` goes on with `value`.
+        pub fn polled<T>(
+            value: std::task::Poll<T>,
+            recorder: &mut Recorder,
+            code: u64,
+        ) -> std::task::Poll<T> {
+            cond(value.is_ready(), recorder, code);
+            value
+        }
+
+        /// Notes the probe `code` once `value` has been computed.
+        pub fn pass<T>(value: T, recorder: &mut Recorder, code: u64) -> T {
+            hit(recorder, code);
+            value
+        }
+    };
+}

@@ -1,5 +1,7 @@
 //! The numbers that pass between cfgtest and the runtime.
 
+use std::mem::transmute;
+
 pub(super) const SLOTS: usize = 8;
 pub(super) const ENTRY_SLOTS: usize = 4096;
 
@@ -105,20 +107,24 @@ impl Record {
             RecordKind::TracesCut => 3,
             RecordKind::Window(length) => length + 4,
         };
-        let words = [self.from, self.to, u64::from(self.probe) | u64::from(kind) << 32];
-        std::array::from_fn(|at| words[at / 8].to_le_bytes()[at % 8])
+        let rest = u64::from(self.probe) | u64::from(kind) << 32;
+        let words = [self.from.to_le(), self.to.to_le(), rest.to_le()];
+        // SAFETY: any bytes are an array of bytes.
+        unsafe { transmute::<[u64; 3], [u8; Self::SIZE]>(words) }
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes).
     pub fn from_bytes(bytes: &[u8; Self::SIZE]) -> Self {
-        let word = |index: usize| u64::from_le_bytes(std::array::from_fn(|at| bytes[index * 8 + at]));
-        let kind = match (word(2) >> 32) as u32 {
+        // SAFETY: any bytes are an array of words.
+        let [from, to, rest] = unsafe { transmute::<[u8; Self::SIZE], [u64; 3]>(*bytes) };
+        let (from, to, rest) = (u64::from_le(from), u64::from_le(to), u64::from_le(rest));
+        let kind = match (rest >> 32) as u32 {
             0 => RecordKind::Entry,
             1 => RecordKind::Trace,
             2 => RecordKind::WindowsCut,
             3 => RecordKind::TracesCut,
             length => RecordKind::Window(length - 4),
         };
-        Self { from: word(0), to: word(1), probe: word(2) as u32, kind }
+        Self { from, to, probe: rest as u32, kind }
     }
 }

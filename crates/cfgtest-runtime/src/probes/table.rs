@@ -30,6 +30,7 @@ impl<T: Sync + 'static> Table<T> {
     }
 
     /// Only one thread holds the log, so only one inserts.
+    #[inline(never)]
     pub fn insert(&self, hash: u64, value: &'static T, _: &mut Log) {
         let mut entries = self.entries.get().copied().unwrap_or_default();
         if self.used.fetch_add(1, Relaxed) * 2 >= entries.len() {

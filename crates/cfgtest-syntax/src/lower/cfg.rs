@@ -7,6 +7,7 @@ use super::macro_arguments::CfgBranch;
 use super::sinks::TestSource;
 use super::source::is_cfg;
 use super::{Lowering, Position};
+use crate::predicate::none_of;
 use crate::{Body, Site, TestKind};
 
 impl Lowering<'_, '_> {
@@ -16,15 +17,11 @@ impl Lowering<'_, '_> {
         if !attributes.iter().any(is_cfg) {
             return lower(self);
         }
-        let Some((test, _)) = self.gate(attributes, lower) else { return };
+        let Some((test, _, predicate)) = self.gate(attributes, lower) else { return };
         self.sinks.probes(|probes, source| probes.forget_landing(source.statement(statement).end));
         self.sinks.site(|source| {
             let statement = source.token(attributes[0].pound_token.span).to(source.statement(statement));
-            Site::Cfg {
-                test: test.provisional(),
-                statement,
-                predicate: source.cfg(attributes).unwrap_or_default(),
-            }
+            Site::Cfg { test: test.provisional(), statement, predicate }
         });
     }
 
@@ -34,35 +31,38 @@ impl Lowering<'_, '_> {
             return self.value(value);
         }
         let start = self.save();
-        let Some((test, sides)) = self.gate(attributes, |lowering| lowering.value(value)) else {
+        let Some((test, sides, predicate)) = self.gate(attributes, |lowering| lowering.value(value)) else {
             return self.flatten(start);
         };
         let missed = self.sinks.silent_group();
         self.sinks.silent_test(test, missed);
         self.sinks.branch(missed, sides.yes, |source| source.body(value));
-        self.sinks.conditional(sides.yes, |source| source.cfg(attributes));
-        self.sinks.conditional(sides.no, |source| {
-            source.cfg(attributes).map(|predicate| format!("not({predicate})"))
-        });
+        self.sinks.conditional(sides.yes, |_| Some(predicate.clone()));
+        self.sinks.conditional(sides.no, |_| Some(none_of(&[predicate])));
     }
 
-    /// Lowers what has a `#[cfg]`, and gives the test before it if it needs one.
-    fn gate(&mut self, attributes: &[Attribute], lower: impl FnOnce(&mut Self)) -> Option<(SlotId, Sides)> {
+    /// Lowers what has a `#[cfg]`, and gives the test before it, with its predicate, if it needs one.
+    fn gate(
+        &mut self,
+        attributes: &[Attribute],
+        lower: impl FnOnce(&mut Self),
+    ) -> Option<(SlotId, Sides, String)> {
         let gate = self.builder.step();
         let sides = Sides { yes: self.builder.step(), no: self.builder.slot() };
         let start = self.builder.checkpoint();
         lower(self);
         self.builder.goto(sides.no);
-        let is_needed = self.builder.has_turned_since(start);
-        if is_needed {
+        let predicate =
+            self.builder.has_turned_since(start).then(|| self.context.source.cfg(attributes)).flatten();
+        if let Some(predicate) = &predicate {
             self.builder.make_test(gate, TestKind::Cfg, sides);
             self.sinks.test(gate, self.sinks.mark(), |source| {
                 let cfg = attributes.iter().find(|attribute| is_cfg(attribute));
-                TestSource::cfg(source.flat(&cfg), &source.cfg(attributes).unwrap_or_default())
+                TestSource::cfg(source.flat(&cfg), predicate)
             });
         }
         self.builder.enter(sides.no);
-        is_needed.then_some((gate, sides))
+        Some((gate, sides, predicate?))
     }
 
     /// Lowers the branches like an `if` chain. What they declare stays in scope.
@@ -78,13 +78,12 @@ impl Lowering<'_, '_> {
             let test =
                 self.test(TestKind::Cfg, sides, self.sinks.mark(), |_| TestSource::cfg(predicate, &text));
             self.sinks.silent_test(test, missed);
-            self.sinks
-                .conditional(sides.yes, |_| Some(format!("all({text}, not(any({})))", earlier.join(", "))));
+            self.sinks.conditional(sides.yes, |_| Some(format!("all({text}, {})", none_of(&earlier))));
             earlier.push(text);
             self.fill(sides.yes, join, |lowering| lowering.cfg_branch(branch, missed, position));
             self.builder.enter(sides.no);
         }
-        self.sinks.conditional(self.builder.current(), |_| Some(format!("not(any({}))", earlier.join(", "))));
+        self.sinks.conditional(self.builder.current(), |_| Some(none_of(&earlier)));
         if let Some(otherwise) = branches.get(earlier.len()) {
             self.cfg_branch(otherwise, missed, position);
         }

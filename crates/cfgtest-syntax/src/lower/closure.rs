@@ -11,7 +11,7 @@ impl Lowering<'_, '_> {
     pub(super) fn closure(&mut self, closure: &ExprClosure, whole: &Expr) {
         let source = self.context.source;
         let body = source.expr(&closure.body);
-        let span = Span { start: source.start(whole, |_| None), end: body.end };
+        let span = Span { start: source.start(whole), end: body.end };
         let bar = source.token(closure.inputs_end.span);
         let returns = Span { start: bar.end, end: body.start };
         let head = Head {

@@ -107,16 +107,19 @@ impl Lowering<'_, '_> {
     pub(super) fn question_mark(&mut self, expr: &ExprTry) {
         let mark = self.sinks.mark();
         self.value(&expr.expr);
-        let operand = self.sinks.try_operand(expr);
         let target = self
             .frames
             .iter()
             .rfind(|frame| frame.kind == FrameKind::TryBlock)
             .map_or(SlotId::EXIT, |frame| frame.after);
         let test = self.may_leave(TestKind::Try, target, mark, |source| {
-            TestSource::question_mark(source, operand, expr)
+            TestSource::question_mark(source, source.expr(&expr.expr), expr)
         });
-        self.sinks.site(|_| Site::Try { test: test.provisional(), operand, polled: false });
+        self.sinks.site(|source| Site::Try {
+            test: test.provisional(),
+            operand: source.expr(&expr.expr),
+            polled: false,
+        });
     }
 
     /// Adds a test whose true side goes on, and whose false side jumps to `target`.

@@ -31,34 +31,54 @@ fn argument(input: ParseStream) -> Result<Argument> {
     Ok(Argument { name, value: input.parse()? })
 }
 
-/// The first argument, whatever follows it.
-pub fn first_expression(input: ParseStream) -> Result<(Expr, proc_macro2::TokenStream)> {
-    Ok((input.parse()?, input.parse()?))
-}
-
-/// The pattern that follows the first argument of `matches!`.
-pub fn second_pattern(input: ParseStream) -> Result<Pat> {
+/// `value, pattern if guard, "format", a`
+pub fn value_and_pattern(input: ParseStream) -> Result<(Expr, Pat, Option<Expr>, Vec<Argument>)> {
+    let value = input.parse()?;
     input.parse::<Token![,]>()?;
     let pattern = Pat::parse_multi_with_leading_vert(input)?;
-    input.parse::<proc_macro2::TokenStream>()?;
-    Ok(pattern)
+    let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+    skip_any(input, &[','])?;
+    Ok((value, pattern, guard, expressions(input)?))
 }
 
-/// `target: "t", key = ?value, %other; "format", a`
+/// `target: "t", key = ?value, %other, key:? = value, other:err; "format", a`
 pub fn log_fields(input: ParseStream) -> Result<Vec<Argument>> {
     let mut arguments = Vec::new();
     while !input.is_empty() {
-        if input.peek(Ident) && input.peek2(Token![:]) && !input.peek2(Token![::])
-            || input.peek2(Token![=]) && !input.peek2(Token![==])
-        {
+        if has_modifier(input) {
+            let key: TokenTree = input.parse()?;
+            input.parse::<Token![:]>()?;
             input.parse::<TokenTree>()?;
-            input.parse::<TokenTree>()?;
+            let value = match input.parse::<Option<Token![=]>>()? {
+                Some(_) => input.parse()?,
+                None => syn::parse2(key.into())?,
+            };
+            arguments.push(Argument { name: None, value });
+        } else {
+            arguments.push(Argument { name: None, value: log_value(input)? });
         }
-        skip_any(input, &['?', '%'])?;
-        arguments.push(Argument { name: None, value: input.parse()? });
         skip_any(input, &[',', ';'])?;
     }
     Ok(arguments)
+}
+
+/// Whether a key follows that says how its value is captured.
+fn has_modifier(input: ParseStream) -> bool {
+    let modifier = || input.cursor().token_tree()?.1.token_tree()?.1.token_tree();
+    let known = ["?", "%", "debug", "display", "err", "serde", "sval"];
+    input.peek2(Token![:]) && modifier().is_some_and(|(it, _)| known.contains(&&*it.to_string()))
+}
+
+/// `value`, `key: value` or `dotted.key = ?value`
+fn log_value(input: ParseStream) -> Result<Expr> {
+    let ahead = input.fork();
+    while ahead.parse::<TokenTree>().is_ok() && ahead.parse::<Option<Token![.]>>()?.is_some() {}
+    if ahead.peek(Token![:]) && !ahead.peek(Token![::]) || ahead.peek(Token![=]) && !ahead.peek(Token![==]) {
+        ahead.parse::<TokenTree>()?;
+        input.advance_to(&ahead);
+    }
+    skip_any(input, &['?', '%'])?;
+    input.parse()
 }
 
 fn skip_any(input: ParseStream, marks: &[char]) -> Result<()> {

@@ -45,8 +45,8 @@ impl Lowering<'_, '_> {
             MacroKind::Standard => self.arguments(call)?,
             MacroKind::Foreign => return self.arguments(call).map(|()| self.foreign()),
             MacroKind::Asserts { always } => self.assertion(call, always)?,
-            MacroKind::Logs => self.log(call),
-            MacroKind::Matches => self.first_argument(call)?,
+            MacroKind::Logs => self.log(call)?,
+            MacroKind::Matches => self.matches(call)?,
             _ => return self.flow_macro(call, name, kind, mark, position).map(|()| Rest::Nothing),
         }
         Some(Rest::Work)
@@ -127,28 +127,26 @@ impl Lowering<'_, '_> {
         self.sinks.variables(|variables, source| variables.interpolate(source, call.tokens.clone()));
     }
 
-    fn log(&mut self, call: &Macro) {
-        match call.parse_body_with(parse::log_fields) {
-            Ok(fields) => drop(self.rare_values(&fields)),
-            Err(_) => self.sinks.mention(&call.tokens),
-        }
+    fn log(&mut self, call: &Macro) -> Option<()> {
+        self.rare_values(&call.parse_body_with(parse::log_fields).ok()?);
+        Some(())
     }
 
-    fn first_argument(&mut self, call: &Macro) -> Option<()> {
-        let (value, rest) = call.parse_body_with(parse::first_expression).ok()?;
+    /// The guard has no tests in the graph, but its closures are functions.
+    fn matches(&mut self, call: &Macro) -> Option<()> {
+        let (value, pattern, guard, rest) = call.parse_body_with(parse::value_and_pattern).ok()?;
         self.value(&value);
-        self.sinks.mention(&rest);
-        self.sinks.probes(|probes, source| {
-            if let Ok(pattern) = syn::parse::Parser::parse2(parse::second_pattern, rest) {
-                probes.pattern(source, None, &pattern, source.expr(&value));
-            }
-        });
+        self.sinks.probes(|probes, source| probes.pattern(source, &pattern, source.expr(&value)));
+        let start = self.save();
+        guard.iter().for_each(|guard| self.value(guard));
+        self.argument_values(&rest);
+        self.flatten(start);
         Some(())
     }
 
     fn leave(&mut self, call: &Macro, name: &str, mark: Mark) {
         if self.arguments(call).is_none() {
-            self.sinks.mention(&call.tokens);
+            self.opaque(call, name.to_owned());
         }
         if name == "unreachable" {
             let block = self.builder.current();
@@ -159,7 +157,7 @@ impl Lowering<'_, '_> {
 
     fn check(&mut self, call: &Macro, name: &str, kind: MacroKind, mark: Mark) {
         let arguments = call.parse_body_with(parse::expressions).unwrap_or_else(|_| {
-            self.sinks.mention(&call.tokens);
+            self.opaque(call, name.to_owned());
             Vec::new()
         });
         let first = arguments.first().map(|argument| &argument.value);

@@ -2,6 +2,18 @@
 //!
 //! Not modelled: unwinding, the cancellation of a future, what a macro expands to, and code that runs at
 //! compile time.
+//!
+//! | Construct | File |
+//! |---|---|
+//! | `if`, `&&`, `\|\|`, `let` in a condition | `condition.rs` |
+//! | `match` | `matching.rs`, and `pattern.rs` for whether an arm can fail |
+//! | `loop`, `while`, `for` | `loops.rs` |
+//! | `break`, `continue`, `return`, `?`, labelled blocks | `jump.rs` |
+//! | blocks, `let`, `let … else` | `statement.rs` |
+//! | closures, async blocks | `closure.rs` |
+//! | `#[cfg]`, `cfg_if!`, `cfg_select!` | `cfg.rs` |
+//! | `select!`, other macros | `select.rs`, `macros.rs` |
+//! | all other expressions | `expression.rs` |
 
 mod builder;
 mod cfg;
@@ -28,7 +40,7 @@ use syn::{Block, Expr};
 use self::builder::{Builder, Checkpoint, Sides, SlotId};
 use self::jump::Frame;
 use self::sinks::{Mark, Sinks, TestSource};
-pub use self::source::{JumpEnds, Source};
+pub use self::source::{FarEnds, Source, span_from};
 use crate::directive::Directives;
 use crate::outline::Scope;
 use crate::tokens::Fault;
@@ -205,6 +217,7 @@ fn assemble(
         kind: head.kind,
         name_span: head.name_span,
         place: lines.place(head.name_span.start),
+        start_line: lines.line(head.span.start),
         end_line: lines.line(head.span.end.saturating_sub(1)),
         span: head.span,
         body: head.body,

@@ -8,7 +8,9 @@ use std::collections::HashMap;
 
 use proc_macro2::Span as TokenSpan;
 use syn::spanned::Spanned;
-use syn::{Attribute, Block, Expr, Label, Macro, Path, PathArguments, QSelf, Stmt};
+use syn::{
+    Attribute, Block, Expr, ExprBreak, ExprReturn, Label, Macro, Path, PathArguments, QSelf, Stmt, token,
+};
 
 use crate::tokens::{Kind, Tokens};
 use crate::{Body, Span};
@@ -18,11 +20,13 @@ use crate::{Body, Span};
 pub struct Source<'a> {
     pub tokens: &'a Tokens<'a>,
     pub base: u32,
-    pub jump_ends: &'a JumpEnds,
+    pub far_ends: &'a FarEnds,
 }
 
-/// Where the `return` or `break` at each offset ends. Each of a chain of them is measured, but walked only once.
-pub type JumpEnds = RefCell<HashMap<u32, u32>>;
+/// By the offset of a `?`, where its operand starts, and by that of a `return` or a `break`, where its value ends.
+///
+/// Each link of a chain of them is measured, but the chain is walked only once.
+pub type FarEnds = RefCell<HashMap<u32, u32>>;
 
 /// One end of an expression: a token of its own, or that end of an expression inside it.
 enum Tip<'a> {
@@ -32,8 +36,7 @@ enum Tip<'a> {
 
 impl<'a> Source<'a> {
     pub fn token(self, token: TokenSpan) -> Span {
-        let range = token.byte_range();
-        Span { start: self.base + range.start as u32, end: self.base + range.end as u32 }
+        span_from(self.base, token)
     }
 
     /// The span of anything that holds no statements.
@@ -43,16 +46,17 @@ impl<'a> Source<'a> {
 
     /// The span of `expr`, less its attributes.
     pub fn expr(self, expr: &Expr) -> Span {
-        Span { start: self.start(expr, |_| None), end: self.end(expr) }
+        Span { start: self.start(expr), end: self.end(expr) }
     }
 
-    /// Where `expr` starts. `known` may answer for an expression at its left end, and so save the walk.
-    pub fn start(self, mut expr: &Expr, known: impl Fn(&Expr) -> Option<u32>) -> u32 {
+    pub fn start(self, mut expr: &Expr) -> u32 {
         loop {
-            match known(expr).ok_or_else(|| first(expr)) {
-                Ok(start) => return start,
-                Err(Tip::Token(token)) => return self.token(token).start,
-                Err(Tip::Inner(inner)) => expr = inner,
+            match (first(expr), expr) {
+                (Tip::Token(token), _) => return self.token(token).start,
+                (Tip::Inner(operand), Expr::Try(question)) => {
+                    return self.far_end(question.question_token.span, || self.start(operand));
+                }
+                (Tip::Inner(inner), _) => expr = inner,
             }
         }
     }
@@ -61,17 +65,21 @@ impl<'a> Source<'a> {
         loop {
             match (last(expr), expr) {
                 (Tip::Token(token), _) => return self.token(token).end,
-                (Tip::Inner(value), Expr::Return(_) | Expr::Break(_)) => return self.jump_end(expr, value),
+                (
+                    Tip::Inner(value),
+                    Expr::Return(ExprReturn { return_token: token::Return { span }, .. })
+                    | Expr::Break(ExprBreak { break_token: token::Break { span }, .. }),
+                ) => return self.far_end(*span, || self.end(value)),
                 (Tip::Inner(inner), _) => expr = inner,
             }
         }
     }
 
-    fn jump_end(self, jump: &Expr, value: &Expr) -> u32 {
-        let start = self.start(jump, |_| None);
-        let known = self.jump_ends.borrow().get(&start).copied();
-        let end = known.unwrap_or_else(|| self.end(value));
-        self.jump_ends.borrow_mut().insert(start, end);
+    fn far_end(self, link: TokenSpan, find: impl FnOnce() -> u32) -> u32 {
+        let link = self.token(link).start;
+        let known = self.far_ends.borrow().get(&link).copied();
+        let end = known.unwrap_or_else(find);
+        self.far_ends.borrow_mut().insert(link, end);
         end
     }
 
@@ -145,6 +153,12 @@ impl<'a> Source<'a> {
     pub fn line(self, offset: u32) -> u32 {
         self.tokens.lines.line(offset)
     }
+}
+
+/// Where a token is in the file, if syn was given the text from `base` on.
+pub fn span_from(base: u32, token: TokenSpan) -> Span {
+    let range = token.byte_range();
+    Span { start: base + range.start as u32, end: base + range.end as u32 }
 }
 
 pub fn is_cfg(attribute: &Attribute) -> bool {

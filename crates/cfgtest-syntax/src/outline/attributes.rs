@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::tokens::{Kind, Tokens};
+use crate::predicate::{DEPTH, implies_test};
+use crate::tokens::{Kind, Tokens, string_value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
@@ -14,9 +15,6 @@ pub struct Attributes {
     /// The values of its `#[path]`s.
     pub paths: Vec<String>,
 }
-
-/// Predicates and `cfg_attr`s are read to this depth, which bounds the recursion.
-const DEPTH: u8 = 16;
 
 impl Attributes {
     /// Adds the attribute whose tokens, less `#[` and `]`, are `meta`.
@@ -60,23 +58,4 @@ impl Attributes {
 fn marks_test(name: &str) -> bool {
     let known = ["test", "bench", "rstest", "test_case", "test_matrix", "quickcheck", "proptest", "gtest"];
     known.contains(&name) || name.ends_with("_test")
-}
-
-/// Whether the predicate can hold only in a build of tests.
-fn implies_test(tokens: &Tokens, predicate: Range<usize>, depth: u8) -> bool {
-    let name = tokens.text(predicate.start);
-    if tokens.kind(predicate.start + 1) != Kind::Paren || depth == 0 {
-        return matches!(name, "test" | "doctest") && tokens.kind(predicate.start + 1) != Kind::Equals;
-    }
-    let operands = tokens.split_at_commas(tokens.inside(predicate.start + 1));
-    let verdicts: Vec<bool> = operands.map(|operand| implies_test(tokens, operand, depth - 1)).collect();
-    match name {
-        "all" => verdicts.contains(&true),
-        "any" => verdicts.contains(&true) && !verdicts.contains(&false),
-        _ => false,
-    }
-}
-
-fn string_value(literal: &str) -> Option<String> {
-    syn::parse_str::<syn::LitStr>(literal).ok().map(|literal| literal.value())
 }

@@ -6,6 +6,7 @@ use super::attributes::Attributes;
 use super::{Item, Outliner, Scope, Step};
 use crate::OpaqueMacro;
 use crate::macro_kind::is_data;
+use crate::predicate::none_of;
 use crate::tokens::Kind;
 
 impl Outliner<'_> {
@@ -108,7 +109,7 @@ impl Outliner<'_> {
     ) -> usize {
         let mut scope = scope.clone().with(own);
         if !earlier.is_empty() {
-            scope.cfgs.push(format!("not(any({}))", earlier.join(",")));
+            scope.cfgs.push(none_of(earlier));
         }
         earlier.extend_from_slice(&own.cfgs);
         self.nested(open, scope)

@@ -1,5 +1,6 @@
 //! Source text on one line, with no comments, and short enough to show.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Kind, Tokens};
@@ -15,7 +16,7 @@ impl Tokens<'_> {
         } else {
             self.fold(tokens, span)
         };
-        shorten(folded, width)
+        shortened(folded, width).into_owned()
     }
 
     /// Joins tokens as rustfmt would if the line had room, so that rewrapping changes no text.
@@ -56,8 +57,13 @@ impl Tokens<'_> {
     }
 }
 
-/// Cuts the middle out of `text` if it has more than `width` characters.
-pub fn shorten(text: String, width: usize) -> String {
+/// Cuts the middle out of `text` if it has more than `width` characters, which must be 6 or more.
+///
+/// ```
+/// assert_eq!(cfgtest_syntax::shortened("first + second + third + last", 24), "first + … + last");
+/// ```
+pub fn shortened<'a>(text: impl Into<Cow<'a, str>>, width: usize) -> Cow<'a, str> {
+    let text = text.into();
     if text.chars().nth(width).is_none() {
         return text;
     }
@@ -69,5 +75,5 @@ pub fn shorten(text: String, width: usize) -> String {
     let is_break = |c: char| !c.is_alphanumeric() && c != '_';
     let head = head.rfind(is_break).filter(|&at| at > head.len() / 2).map_or(head, |at| &head[..at]);
     let tail = tail.find(is_break).filter(|&at| at < tail.len() / 2).map_or(tail, |at| &tail[at..]);
-    format!("{} … {}", head.trim_end(), tail.trim_start())
+    format!("{} … {}", head.trim_end(), tail.trim_start()).into()
 }

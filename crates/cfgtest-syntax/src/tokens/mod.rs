@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use logos::Logos;
 
-pub use self::excerpt::shorten;
+pub use self::excerpt::shortened;
 pub use self::lexer::Kind;
-pub use self::lines::Lines;
+pub use self::lines::{LineIndex, Lines};
 use crate::Span;
 
 pub struct Tokens<'a> {
@@ -223,8 +223,17 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         .map(|(_, range)| &text[range])
 }
 
+/// What a string literal says, unless `literal` is none.
+///
+/// ```
+/// assert_eq!(cfgtest_syntax::string_value(r#""a\tb""#).as_deref(), Some("a\tb"));
+/// ```
+pub fn string_value(literal: &str) -> Option<String> {
+    syn::parse_str::<syn::LitStr>(literal).ok().map(|literal| literal.value())
+}
+
 /// The length of the BOM and of the `#!` line, which are no tokens.
-fn preamble(text: &str) -> usize {
+pub fn preamble(text: &str) -> usize {
     let rest = text.strip_prefix('\u{feff}').unwrap_or(text);
     let starts_attribute = |after: &str| {
         let mut kinds =

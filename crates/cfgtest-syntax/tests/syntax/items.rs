@@ -148,6 +148,28 @@ fn module_files_are_listed_without_reading_bodies() {
     assert_eq!(modules, [(String::new(), "a", String::new(), false), ("x".into(), "e", "d.rs".into(), true)]);
     assert!(file.generated && file.functions.is_empty());
     assert!(!parse_modules("fn f() {} // @generated").generated);
+    assert!(!parse_modules("/// Whether a file says @generated.\nfn f() {}").generated);
+}
+
+#[test]
+fn what_a_known_macro_holds_is_found_or_named() {
+    for call in [
+        "matches!(x, Some(v) if v.any(|y| y.a && y.b))",
+        "assert_matches!(x, None, \"{}\", v.any(|y| y))",
+        "info!(a:? = v, b:err, c:% = w; \"{}\", v.any(|y| y))",
+        "info!(target: \"t\", a.b = ?v.any(|y| y), %c, d.e, \"text\")",
+    ] {
+        let file = read(&format!("fn f() {{ {call}; }}"), Wants::Words);
+        assert_eq!(
+            (paths(&file), file.functions[0].predicates()),
+            (vec!["f", "f::{closure#0}"], 0),
+            "{call}"
+        );
+    }
+    for name in ["bail", "ensure", "warn"] {
+        let file = read(&format!("fn f() {{ {name}!(x => {{ fn hidden() {{}} }}); }}"), Wants::Graph);
+        assert_eq!(Vec::from_iter(file.opaque.iter().map(|call| &call.name)), [name]);
+    }
 }
 
 #[test]

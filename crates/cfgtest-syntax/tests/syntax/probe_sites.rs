@@ -22,23 +22,20 @@ fn a_condition_that_the_build_decides_has_its_predicate() {
 }
 
 #[test]
-fn comparisons_know_the_test_that_they_decide() {
+fn comparisons_are_found_in_conditions_values_and_patterns() {
     let text = "fn f() { if a <= 1 && s.starts_with('x') && g(b >= 2) { c < d; } match e { MAX => 1, 3..=4 => 2, X(n) => 3, _ => 4 } }";
     let (probes, text) = probes(text);
-    let found: Vec<_> = probes
-        .comparisons
-        .iter()
-        .map(|it| (it.test.map(|test| test.0), text(it.left), text(it.right), it.operator.clone()))
-        .collect();
+    let found: Vec<_> =
+        probes.comparisons.iter().map(|it| (text(it.left), text(it.right), it.operator.clone())).collect();
     let want = [
-        (Some(1), "a", "1", Operator::Binary("<=")),
-        (Some(2), "s", "'x'", Operator::Method("starts_with".into())),
-        (None, "b", "2", Operator::Binary(">=")),
-        (None, "c", "d", Operator::Binary("<")),
-        (Some(5), "e", "MAX", Operator::Pattern),
-        (Some(7), "e", "3..=4", Operator::Pattern),
+        ("a", "1", Operator::Binary("<=")),
+        ("s", "'x'", Operator::Method("starts_with".into())),
+        ("b", "2", Operator::Binary(">=")),
+        ("c", "d", Operator::Binary("<")),
+        ("e", "MAX", Operator::Pattern),
+        ("e", "3..=4", Operator::Pattern),
     ];
-    assert_eq!(found, want.map(|(test, left, right, operator)| (test, left.into(), right.into(), operator)));
+    assert_eq!(found, want.map(|(left, right, operator)| (left.into(), right.into(), operator)));
 }
 
 #[test]

@@ -11,8 +11,9 @@ use cfgtest_syntax::Wants;
 
 use self::graph_files::PathFiles;
 use super::format::Format;
-use super::listing::{ListingOptions, Ranking};
+use super::listing::ListingOptions;
 use super::output::Output;
+use super::ranking::Ranking;
 use super::select::Selection;
 use crate::status::Status;
 

@@ -103,6 +103,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let comparison = Comparison { since: args.since.as_deref(), staged: args.staged };
     let changes = asks_git.then(|| project.changes(comparison)).transpose()?;
     let Selection { files, errors } = select(args, &project, changes.as_ref());
+    args.output
+        .spare(files.iter().map(|file| &*file.path).chain(baseline.as_ref().map(BaselineFile::path)))?;
 
     let scanner = Scanner { args, project: &project, baseline: baseline.as_ref() };
     let (mut scanned, since) = match changes.as_ref().filter(|_| args.since.is_some()) {

@@ -2,13 +2,7 @@
 
 mod annotations;
 mod format;
-pub(super) mod judging;
-mod marks;
-pub(super) mod runs;
-pub(super) mod sources;
 mod thresholds;
-
-use std::path::PathBuf;
 
 use cfgtest_cover::build::CargoArgs;
 pub use cfgtest_cover::build::run_as_wrapper as as_rustc_wrapper;
@@ -16,12 +10,13 @@ use cfgtest_project::{Comparison, Project};
 use cfgtest_report::Request;
 
 use self::format::CoverFormat;
-use self::runs::Storage;
-use self::sources::{Choice, Sources};
 use self::thresholds::Threshold;
-use super::listing::{ListingOptions, Ranking};
+use super::listing::ListingOptions;
+use super::measuring::judging;
+use super::measuring::runs::{self, Storage};
+use super::measuring::sources::{Choice, Sources};
 use super::output::{Output, warn};
-use super::select::Selection;
+use super::ranking::Ranking;
 use crate::status::Status;
 
 const EXAMPLES: &str = "\
@@ -36,19 +31,11 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The files or folders to measure [default: .]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-
     #[command(flatten)]
-    selection: Selection,
+    choice: Choice,
 
     #[command(flatten)]
     listing: ListingOptions,
-
-    /// Leave out the paths that the `[[infeasible]]` tables of FILE name
-    #[arg(long, value_name = "FILE")]
-    infeasible: Option<PathBuf>,
 
     /// Run the tests with cargo-nextest
     #[arg(long, conflicts_with_all = ["load", "last"])]
@@ -86,13 +73,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let comparison = args.since.as_deref().map(|since| Comparison { since: Some(since), staged: false });
     let changes = comparison.map(|comparison| project.changes(comparison)).transpose()?;
     let cargo = CargoArgs { nextest: args.nextest, args: args.cargo.clone() };
-    let choice =
-        Choice { paths: &args.paths, selection: &args.selection, infeasible: args.infeasible.as_deref() };
-    let sources = Sources::read(&project, &choice, &cargo)?;
-    let inputs = sources.files.iter().map(|file| &*file.source.path);
-    args.output.spare(inputs.chain(args.storage.inputs()).chain(choice.infeasible))?;
+    let sources = Sources::read(&project, &args.choice, &cargo)?;
+    args.output.spare(sources.inputs().chain(args.storage.inputs()))?;
 
-    let mut run = args.storage.obtain(&sources, &cargo, &request.criteria)?;
+    let mut run = args.storage.obtain(&project, &sources, &cargo, &request.criteria)?;
     let results = judging::take_results(&sources, &mut run)?;
     let is_measured = !run.tested.is_empty() && results.iter().flatten().any(Result::is_ok);
     let mut report = judging::report(&sources, results, request, changes.as_ref());
@@ -115,7 +99,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 impl Args {
     fn request(&self) -> anyhow::Result<Request> {
         let mut request = self.listing.request(self.format.default_limit());
-        request.detailed = !self.selection.is_everything() || self.format.draws_graphs();
+        request.detailed = !self.choice.selection.is_everything() || self.format.draws_graphs();
         let judged = self.fail_under.iter().map(|threshold| threshold.criterion);
         for criterion in judged.chain(self.format.criterion()) {
             if !request.criteria.contains(&criterion) {

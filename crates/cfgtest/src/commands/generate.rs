@@ -4,7 +4,6 @@ mod targets;
 mod writing;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use cfgtest_cover::build::CargoArgs;
@@ -15,12 +14,11 @@ use cfgtest_report::printable;
 use cfgtest_syntax::Wants;
 
 use self::targets::Targets;
-use super::cover::sources::{Choice, Sources};
-use super::cover::{judging, runs};
 use super::format::Format;
 use super::listing::ListingOptions;
+use super::measuring::sources::{Choice, Sources};
+use super::measuring::{judging, runs};
 use super::output::{Output, warn};
-use super::select::Selection;
 use crate::status::Status;
 
 const EXAMPLES: &str = "\
@@ -35,12 +33,8 @@ const SEARCH: &str = "Search";
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The files or folders in which to look for the functions [default: .]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-
     #[command(flatten)]
-    selection: Selection,
+    choice: Choice,
 
     /// Take every function of the paths, in place of --fn
     #[arg(long)]
@@ -48,10 +42,6 @@ pub struct Args {
 
     #[command(flatten)]
     listing: ListingOptions,
-
-    /// Leave out the paths that the `[[infeasible]]` tables of FILE name
-    #[arg(long, value_name = "FILE")]
-    infeasible: Option<PathBuf>,
 
     /// Add the tests to the crate, beside their functions
     #[arg(long)]
@@ -91,18 +81,16 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     anyhow::ensure!(
-        args.all || !args.selection.is_everything(),
+        args.all || !args.choice.selection.is_everything(),
         "name a function with --fn, or take them all with --all"
     );
     let request = judging::measurable(args.listing.request(args.format.default_limit()))?;
     let project = Project::discover()?;
     let cargo = CargoArgs { nextest: false, args: args.cargo.clone() };
-    let choice =
-        Choice { paths: &args.paths, selection: &args.selection, infeasible: args.infeasible.as_deref() };
-    let sources = Sources::read(&project, &choice, &cargo)?;
-    args.output.spare(sources.files.iter().map(|file| &*file.source.path).chain(choice.infeasible))?;
+    let sources = Sources::read(&project, &args.choice, &cargo)?;
+    args.output.spare(sources.inputs())?;
 
-    let mut run = runs::measure(&sources, &cargo, &request.criteria)?;
+    let mut run = runs::measure(&project, &sources, &cargo, &request.criteria)?;
     let mut results = judging::take_results(&sources, &mut run)?;
     let targets = Targets::new(&sources, &results);
     let mut outcomes = args.search(&project, &sources, &cargo, &targets.all, &request.criteria)?;

@@ -1,7 +1,7 @@
-//! The options that say which requirements are listed, and in what order functions are shown.
+//! The options that say which requirements are listed.
 
 use cfgtest_graph::{Criterion, Family, Plan};
-use cfgtest_report::{Order, Request};
+use cfgtest_report::Request;
 use cfgtest_syntax::Wants;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -70,42 +70,4 @@ impl ListingOptions {
 fn criterion_parser() -> impl TypedValueParser<Value = Criterion> {
     let values = Criterion::ALL.iter().map(|each| PossibleValue::new(each.name()).help(each.description()));
     PossibleValuesParser::new(values).try_map(|name| name.parse::<Criterion>())
-}
-
-/// `--sort` and `--top`.
-#[derive(Debug, clap::Args)]
-pub struct Ranking {
-    /// The order of functions
-    #[arg(long, value_enum, value_name = "KEY", help_heading = "Output")]
-    sort: Option<SortKey>,
-
-    /// Show only the N worst functions
-    #[arg(long, value_name = "N", help_heading = "Output")]
-    top: Option<std::num::NonZeroUsize>,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum SortKey {
-    /// The most missed requirements first or, where no tests ran, the most complex
-    Worst,
-    /// The most complex first
-    Complexity,
-    /// The most prime paths first
-    #[value(alias = "paths")]
-    PrimePaths,
-    /// By file and line
-    Place,
-}
-
-impl Ranking {
-    /// `request`, with functions in the order that was asked for.
-    pub fn applied_to(&self, request: Request) -> Request {
-        let order = self.sort.or(self.top.map(|_| SortKey::Worst)).map(|key| match key {
-            SortKey::Worst => Order::Missed,
-            SortKey::Complexity => Order::Complexity,
-            SortKey::PrimePaths => Order::PrimePaths,
-            SortKey::Place => Order::Place,
-        });
-        Request { order, top: self.top.map(usize::from), ..request }
-    }
 }

@@ -6,8 +6,10 @@ pub mod cover;
 mod format;
 pub mod generate;
 mod listing;
+mod measuring;
 mod output;
 mod problems;
+mod ranking;
 mod select;
 
 pub use self::output::Output;

@@ -2,11 +2,11 @@
 
 use super::Review;
 use crate::findings::COMPLEXITY;
-use crate::words::shortened;
 use crate::{Branch, Violation};
 
 use crate::phrases::counted;
 use cfgtest_syntax::TestKind;
+use cfgtest_syntax::shortened;
 
 /// How many lines of tests are listed for a violation.
 const MOST_LINES: usize = 20;
@@ -50,7 +50,7 @@ pub(super) fn explanation(violation: &Violation) -> String {
     for line in lines {
         let tests: Vec<_> = line.iter().take(MOST_CHARACTERS).map(|branch| branch.text.as_str()).collect();
         let new = if marks_new && line.iter().any(|branch| branch.is_new) { "  (new)" } else { "" };
-        let tests = shortened(&tests.join("  ·  "), MOST_CHARACTERS).into_owned();
+        let tests = shortened(tests.join("  ·  "), MOST_CHARACTERS).into_owned();
         text.push_str(&format!("\nline {:>width$}  +{}  {tests}{new}", line[0].line, line.len()));
     }
     if hidden > 0 {

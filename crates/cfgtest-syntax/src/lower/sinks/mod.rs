@@ -10,11 +10,9 @@ mod probes;
 mod variables;
 mod wording;
 
-use std::collections::HashMap;
-
 use cfgtest_graph::AccessKind;
 use proc_macro2::TokenStream;
-use syn::{Block, Expr, ExprTry, Macro, Pat};
+use syn::{Block, Expr, Macro, Pat};
 
 pub use self::decisions::Operand;
 use self::decisions::Recorded;
@@ -43,8 +41,6 @@ struct Words {
     decisions: Vec<Recorded>,
     unreachable: Vec<Span>,
     opaque: Vec<OpaqueMacro>,
-    /// Where the operand of the `?` at each offset starts, so that a chain of them is walked once.
-    try_starts: HashMap<u32, u32>,
 }
 
 /// How much each sink held at some point.
@@ -122,12 +118,7 @@ impl<'a> Sinks<'a> {
 
     /// Notes that `expr` has nodes of its own, and is no part of the code around it.
     pub fn hole(&mut self, expr: &Expr) {
-        let span = if let Expr::Try(question) = expr {
-            self.try_span(question)
-        } else {
-            self.words(|_, source| source.expr(expr))
-        };
-        self.words(|words, _| span.map(|span| words.nodes.hole(span)));
+        self.words(|words, source| words.nodes.hole(source.expr(expr)));
     }
 
     pub fn arguments_hole(&mut self, call: &Macro) {
@@ -135,23 +126,6 @@ impl<'a> Sinks<'a> {
             let brackets = source.token(call.delimiter.span().join());
             words.nodes.hole(Span { start: brackets.start + 1, end: brackets.end - 1 });
         });
-    }
-
-    pub fn try_operand(&mut self, expr: &ExprTry) -> Span {
-        self.try_span(expr)
-            .map_or_else(Span::default, |span| Span { end: self.source.end(&expr.expr), ..span })
-    }
-
-    fn try_span(&mut self, expr: &ExprTry) -> Option<Span> {
-        self.words(|words, source| {
-            let end = |expr: &ExprTry| source.token(expr.question_token.span).end;
-            let known = |inner: &Expr| {
-                if let Expr::Try(inner) = inner { words.try_starts.get(&end(inner)).copied() } else { None }
-            };
-            let start = source.start(&expr.expr, known);
-            words.try_starts.insert(end(expr), start);
-            Span { start, end: end(expr) }
-        })
     }
 
     pub fn decision(&mut self, decision: &Expr, sides: Sides, operands: Vec<Operand>) {
@@ -222,7 +196,7 @@ impl<'a> Sinks<'a> {
         value: impl FnOnce(Source) -> Span,
     ) {
         self.silent_test(test, group);
-        self.probes(|probes, source| probes.pattern(source, Some(test), pattern, value(source)));
+        self.probes(|probes, source| probes.pattern(source, pattern, value(source)));
     }
 
     /// Notes a branch of a construct that may have silent tests.

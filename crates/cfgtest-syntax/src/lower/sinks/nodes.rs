@@ -4,7 +4,7 @@ use super::wording::{TEXT_WIDTH, TestSource};
 use crate::lower::builder::SlotId;
 use crate::lower::layout::Layout;
 use crate::lower::{Head, Source};
-use crate::tokens::shorten;
+use crate::tokens::shortened;
 use crate::{Node, Span};
 
 #[derive(Default)]
@@ -163,5 +163,5 @@ fn text(source: Source, parts: &[Span]) -> String {
             text.push(' ');
         }
     }
-    shorten(text, TEXT_WIDTH)
+    shortened(text, TEXT_WIDTH).into_owned()
 }

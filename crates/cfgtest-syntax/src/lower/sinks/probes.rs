@@ -106,15 +106,6 @@ impl ProbeSink {
 
     pub fn condition(&mut self, source: Source, test: SlotId, operand: &Expr) {
         let (test, span) = (test.provisional(), source.expr(operand));
-        if let Some(last) = self.probes.comparisons.last_mut()
-            && last.left.start == span.start
-            && span.contains(last.right)
-            && matches!(operand, Expr::Binary(_) | Expr::MethodCall(_))
-            && source.tokens.within(Span { start: last.right.end, end: span.end }).len()
-                <= usize::from(matches!(last.operator, Operator::Method(_)))
-        {
-            last.test = Some(test);
-        }
         self.add(Site::Condition { test, operand: span, fixed: predicate_of(source, operand) });
     }
 
@@ -132,13 +123,12 @@ impl ProbeSink {
             BinOp::Ge(_) => ">=",
             _ => return,
         };
-        self.compare(None, source.expr(&binary.left), source.expr(&binary.right), Operator::Binary(symbol));
+        self.compare(source.expr(&binary.left), source.expr(&binary.right), Operator::Binary(symbol));
     }
 
     pub fn method_call(&mut self, source: Source, call: &ExprMethodCall) {
         if call.args.len() == 1 && COMPARING_METHODS.iter().any(|name| call.method == name) {
             self.compare(
-                None,
                 source.expr(&call.receiver),
                 source.expr(&call.args[0]),
                 Operator::Method(call.method.to_string()),
@@ -146,7 +136,7 @@ impl ProbeSink {
         }
     }
 
-    pub fn pattern(&mut self, source: Source, test: Option<SlotId>, pattern: &Pat, value: Span) {
+    pub fn pattern(&mut self, source: Source, pattern: &Pat, value: Span) {
         let is_constant = |name: &syn::Ident| !name.to_string().contains(char::is_lowercase);
         let mut compares = false;
         walk(pattern, &mut |part| {
@@ -167,17 +157,12 @@ impl ProbeSink {
             }
         });
         if compares {
-            self.compare(test, value, source.flat(pattern), Operator::Pattern);
+            self.compare(value, source.flat(pattern), Operator::Pattern);
         }
     }
 
-    fn compare(&mut self, test: Option<SlotId>, left: Span, right: Span, operator: Operator) {
-        self.probes.comparisons.push(Comparison {
-            test: test.map(SlotId::provisional),
-            left,
-            right,
-            operator,
-        });
+    fn compare(&mut self, left: Span, right: Span, operator: Operator) {
+        self.probes.comparisons.push(Comparison { left, right, operator });
     }
 
     pub fn unreachable_block(&mut self, block: SlotId) {
@@ -249,9 +234,6 @@ impl ProbeSink {
         probes.sites.retain_mut(|site| resolver.site(site));
         probes.silent.iter_mut().for_each(|group| group.retain_mut(|test| resolver.node(test)));
         probes.unreachable_blocks.retain_mut(|block| resolver.node(block));
-        probes
-            .comparisons
-            .retain_mut(|comparison| comparison.test.as_mut().is_none_or(|test| resolver.node(test)));
         let marked = place_marks(source, head.body, self.markables, directives);
         Probes {
             unprobed: head.unprobed,

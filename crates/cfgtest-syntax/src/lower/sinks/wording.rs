@@ -70,7 +70,7 @@ impl TestSource {
     }
 
     pub fn cfg(span: Span, predicate: &str) -> Self {
-        let text = crate::tokens::shorten(format!("cfg({predicate})"), PHRASE_WIDTH);
+        let text = crate::tokens::shortened(format!("cfg({predicate})"), PHRASE_WIDTH).into_owned();
         Self {
             anchor: span.start,
             spans: vec![span],

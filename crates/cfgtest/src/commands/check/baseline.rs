@@ -50,6 +50,10 @@ impl BaselineFile {
         Ok(Some(Self { name, top, records, names, follows_all }))
     }
 
+    pub fn path(&self) -> &Path {
+        Path::new(&self.name)
+    }
+
     /// Whether the function at `path` in `file` may have an entry, though it is within its limits.
     pub fn may_know(&self, file: &str, path: &str) -> bool {
         self.follows_all || self.names.get(file).is_some_and(|names| names.contains(owner_name(path)))

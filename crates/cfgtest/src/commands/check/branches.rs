@@ -20,8 +20,7 @@ impl Piece {
         let Some(item) = outward.filter(|outer| outer.kind == FunctionKind::Fn).last() else {
             return Self { span: Span { start: 0, end: text.len() as u32 }, lines_before: 0 };
         };
-        let qualifiers = &text[item.span.range().start..item.name_span.range().start];
-        Self { span: item.span, lines_before: item.place.line - 1 - qualifiers.matches('\n').count() as u32 }
+        Self { span: item.span, lines_before: item.start_line - 1 }
     }
 }
 

@@ -130,7 +130,6 @@ impl<'a> Explainer<'a> {
             line,
             path: function.path.clone(),
             metric: if breach.metric == Metric::Complexity { &COMPLEXITY } else { &PRIME_PATHS },
-            at_least: !breach.value.is_exact(),
             value: breach.value,
             limit: breach.limit,
             before: breach.before,
@@ -154,7 +153,8 @@ impl<'a> Explainer<'a> {
     }
 
     fn at_name(&self, function: &Function, message: String) -> Problem {
-        let error = SyntaxError { span: function.name_span, place: function.place, message };
+        let error =
+            SyntaxError { span: function.name_span, place: function.place, message, is_directive: false };
         Problem::syntax(&self.file.file.name, &self.file.text, &error)
     }
 

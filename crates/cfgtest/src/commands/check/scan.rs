@@ -136,9 +136,7 @@ impl Scanner<'_> {
         }
         scanned.skipped = parsed.functions.len() - scanned.checked;
         (scanned.errors, scanned.opaque) = (syntax_errors(&source), opaque_macros(&source));
-        let is_directive = |fault: &str| fault.starts_with('/') && fault.contains("cfgtest");
-        scanned.is_unparsed =
-            parsed.errors.iter().any(|error| !text.get(error.span.range()).is_some_and(is_directive));
+        scanned.is_unparsed = parsed.errors.iter().any(|error| !error.is_directive);
         if !scanned.candidates.is_empty() {
             scanned.text = source.text;
         }

@@ -9,7 +9,7 @@ use cfgtest_report::findings::{Finding, Level, Rule};
 use cfgtest_report::{Coverage, Entry, Order, Ran, Report, Source, Words};
 use cfgtest_syntax::{Details, Function};
 
-use super::judging::Diff;
+use crate::commands::measuring::diff::Diff;
 use crate::status::Status;
 
 static MISSED: Rule = Rule {

@@ -103,7 +103,7 @@ fn blocker(report: &Report, is_measured: bool) -> Option<String> {
 }
 
 fn share(tally: &Tally) -> String {
-    let percent = tally.permille().map(|it| format!(" ({}.{}%)", it / 10, it % 10)).unwrap_or_default();
+    let percent = tally.percent().map(|it| format!(" ({it})")).unwrap_or_default();
     format!("{} of {}{percent}", tally.covered, tally.count)
 }
 

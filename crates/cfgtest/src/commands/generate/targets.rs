@@ -5,7 +5,7 @@ use cfgtest_generate::{Outcome, Subject, Target};
 use cfgtest_report::{Generated, Report};
 use cfgtest_syntax::FunctionKind;
 
-use crate::commands::cover::sources::Sources;
+use crate::commands::measuring::sources::Sources;
 
 /// The index of a file of [`Sources`], and of a function within it.
 type Place = (usize, usize);

@@ -4,7 +4,7 @@ use cfgtest_generate::{Outcome, with_tests};
 use cfgtest_project::read_text;
 use cfgtest_report::Problem;
 
-use crate::commands::cover::sources::{File, Sources};
+use crate::commands::measuring::sources::{File, Sources};
 use crate::commands::output::write_file;
 
 /// Adds each outcome's tests to the file of its function, and gives what kept any from being added.

@@ -15,11 +15,18 @@ use crate::commands::problems::{opaque_macros, syntax_errors, unreadable};
 use crate::commands::select::Selection;
 
 /// What the user has asked to measure.
-pub struct Choice<'a> {
-    pub paths: &'a [PathBuf],
-    pub selection: &'a Selection,
-    /// A file of marks, beside those of the configuration.
-    pub infeasible: Option<&'a Path>,
+#[derive(Debug, clap::Args)]
+pub struct Choice {
+    /// The files or folders in which to look for functions [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub selection: Selection,
+
+    /// Leave out the paths that the `[[infeasible]]` tables of FILE name
+    #[arg(long, value_name = "FILE")]
+    infeasible: Option<PathBuf>,
 }
 
 /// The selected functions, less test code.
@@ -29,6 +36,7 @@ pub struct Sources {
     pub files: Vec<File>,
     pub errors: Vec<Problem>,
     pub opaque: Vec<Opaque>,
+    infeasible: Option<PathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -50,9 +58,9 @@ struct Read {
 }
 
 impl Sources {
-    pub fn read(project: &Project, choice: &Choice<'_>, cargo: &CargoArgs) -> anyhow::Result<Self> {
-        let marks = Marks::read(project, choice.infeasible)?;
-        let mut selected = project.select_included(choice.paths);
+    pub fn read(project: &Project, choice: &Choice, cargo: &CargoArgs) -> anyhow::Result<Self> {
+        let marks = Marks::read(project, choice.infeasible.as_deref())?;
+        let mut selected = project.select_included(&choice.paths);
         anyhow::ensure!(
             selected.files.iter().all(|file| file.is_on_disk()),
             "tests cannot be run on standard input"
@@ -61,9 +69,9 @@ impl Sources {
         let mut errors: Vec<Problem> = selected.errors.into_iter().map(unreadable).collect();
         // Asking cargo takes about as long as reading a small crate.
         let (workspace, all) = std::thread::scope(|scope| {
-            let workspace = scope.spawn(|| find_workspace(&project.folder, choice.paths, cargo));
+            let workspace = scope.spawn(|| find_workspace(&project.folder, &choice.paths, cargo));
             let all = project
-                .parse_each(&selected.files, Wants::Probes, |it| Read::of(it, choice.selection, &marks));
+                .parse_each(&selected.files, Wants::Probes, |it| Read::of(it, &choice.selection, &marks));
             (workspace.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), all)
         });
         let mut reads: Vec<Read> = all
@@ -77,14 +85,25 @@ impl Sources {
         let explain = |_: &anyhow::Error| show_problems(&errors);
         choice.selection.require_matches(paths).inspect_err(explain)?;
         let notes = marks.check(choice.paths.is_empty()).inspect_err(explain)?;
-        let mut sources =
-            Self { workspace: workspace?, files: Vec::new(), errors, opaque: Vec::new(), notes };
+        let mut sources = Self {
+            workspace: workspace?,
+            files: Vec::new(),
+            errors,
+            opaque: Vec::new(),
+            infeasible: choice.infeasible.clone(),
+            notes,
+        };
         reads.into_iter().for_each(|read| sources.add(read));
         if sources.files.is_empty() {
             show_problems(&sources.errors);
             anyhow::bail!("there is nothing to measure: no function outside test code is selected");
         }
         Ok(sources)
+    }
+
+    /// The files that results must not replace.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| &*file.source.path).chain(self.infeasible.as_deref())
     }
 
     fn add(&mut self, Read { mut file, opaque, .. }: Read) {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use cfgtest_cover::build::{CargoArgs, Package, end_children_on_interrupt};
+use cfgtest_cover::build::{CargoArgs, Package, Workspace, end_children_on_interrupt};
 use cfgtest_cover::{Error, Options, Run, last_run};
 use cfgtest_graph::Criterion;
-use cfgtest_project::read_text;
+use cfgtest_project::{Project, read_text};
 use indicatif::ProgressBar;
 
 use super::sources::Sources;
@@ -41,11 +41,12 @@ impl Storage {
 
     pub fn obtain(
         &self,
+        project: &Project,
         sources: &Sources,
         cargo: &CargoArgs,
         criteria: &[Criterion],
     ) -> anyhow::Result<Run> {
-        Output { file: self.save.clone() }.spare(sources.files.iter().map(|file| &*file.source.path))?;
+        Output { file: self.save.clone() }.spare(sources.inputs())?;
         let last = self.last.then(|| last_run(&sources.workspace));
         anyhow::ensure!(
             last.iter().all(|path| path.exists()),
@@ -54,7 +55,7 @@ impl Storage {
         let mut stored = self.load.iter().chain(&last);
         let mut run = match stored.next() {
             Some(first) => load(first, sources)?,
-            None => measure(sources, cargo, criteria)?,
+            None => measure(project, sources, cargo, criteria)?,
         };
         for path in stored {
             run.merge(load(path, sources)?)?;
@@ -67,7 +68,12 @@ impl Storage {
 }
 
 /// Builds the tests behind a progress line, and runs them.
-pub fn measure(sources: &Sources, cargo: &CargoArgs, criteria: &[Criterion]) -> anyhow::Result<Run> {
+pub fn measure(
+    project: &Project,
+    sources: &Sources,
+    cargo: &CargoArgs,
+    criteria: &[Criterion],
+) -> anyhow::Result<Run> {
     end_children_on_interrupt();
     let spinner = ProgressBar::new_spinner().with_message("Building the tests with probes");
     let progress = |line: &str| match spinner.is_hidden() {
@@ -78,8 +84,17 @@ pub fn measure(sources: &Sources, cargo: &CargoArgs, criteria: &[Criterion]) -> 
         spinner.enable_steady_tick(Duration::from_millis(100));
     }
     let files: Vec<_> = sources.files.iter().map(|file| file.source.clone()).collect();
-    let options =
-        Options { args: cargo, criteria, progress: &progress, on_built: &|| spinner.finish_and_clear() };
+    let Workspace { root, packages, .. } = &sources.workspace;
+    let outside = packages.iter().map(Package::folder).filter(|folder| !folder.starts_with(root));
+    let folders: Vec<_> = outside.chain([&**root]).map(Path::to_owned).collect();
+    let all_files: &Vec<_> = &project.select(&folders).files.into_iter().map(|file| file.path).collect();
+    let options = Options {
+        args: cargo,
+        criteria,
+        all_files,
+        progress: &progress,
+        on_built: &|| spinner.finish_and_clear(),
+    };
     let run = cfgtest_cover::measure(&sources.workspace, &files, options);
     spinner.finish_and_clear();
     if let Err(Error::Build(complaint)) = &run {

@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use cfgtest_cover::{Contradiction, FunctionRun, Judge, Run, Scope};
-use cfgtest_graph::{Criterion, Filter, NodeId, Requirement, Subject};
-use cfgtest_project::{ChangedLines, Changes};
-use cfgtest_report::coverage::LineIndex;
+use cfgtest_graph::{Criterion, Filter, Requirement, Subject};
+use cfgtest_project::Changes;
 use cfgtest_report::{
     Coverage, Entry, MeasuredRequirements, Measurement, Problem, Ran, Report, Request, Tally, Verdict, Words,
 };
-use cfgtest_syntax::{Function, NodeKind};
+use cfgtest_syntax::Function;
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
+use super::diff::Diff;
 use super::marks::Placed;
 use super::sources::{File, Sources};
 
@@ -71,32 +71,6 @@ pub fn report(
             .push("No selected function has a changed line, so there is nothing to judge.".to_owned());
     }
     report
-}
-
-/// The changed lines of one file.
-pub struct Diff {
-    changed: ChangedLines,
-    index: LineIndex,
-}
-
-impl Diff {
-    pub fn new(changes: &Changes, path: &std::path::Path, text: &str) -> Self {
-        Self { changed: changes.lines(path, text), index: LineIndex::new(text) }
-    }
-
-    /// Each node that has a changed line, with the first such line. The entry stands for the signature.
-    pub fn changed_nodes(&self, function: &Function) -> impl Iterator<Item = (NodeId, u32)> {
-        let nodes = function.graph.nodes().zip(function.details.iter().flat_map(|details| &details.nodes));
-        nodes.filter_map(|(id, node)| {
-            let line = match function.kinds[id.index()] {
-                NodeKind::Entry => (function.place.line..=*self.index.lines(function.body).start())
-                    .find(|&line| self.changed.contains(line)),
-                NodeKind::Exit => None,
-                _ => node.spans.iter().find_map(|&span| self.changed.first_in(self.index.lines(span))),
-            };
-            Some((id, line?))
-        })
-    }
 }
 
 struct Judged<'a> {
