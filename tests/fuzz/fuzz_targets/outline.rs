@@ -1,9 +1,9 @@
 //! Any text gives functions or errors. The graphs are sound, probes can be planned, and nothing is lost quietly.
 #![no_main]
 
-use cfgtest_cover::probe::{Plan, Style};
-use cfgtest_graph::{Complexity, Subject, anomalies};
-use cfgtest_syntax::{Options, Wants, parse};
+use cfgtest_cover::probe::{Plan, QuotingMacros, Style};
+use cfgtest_graph::{Complexity, anomalies};
+use cfgtest_syntax::{Options, Wants, macro_calls, parse};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let plain = parse(text, &Options::default());
@@ -17,12 +17,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(
             details.nodes.iter().flat_map(|node| &node.spans).all(|span| text.get(span.range()).is_some())
         );
-        anomalies(&Subject { accesses: &details.accesses, ..Subject::new(&function.graph) });
+        anomalies(&function.subject());
         if let Ok(plan) = Plan::new(function, text, 1, Style::Inline) {
             let probed = plan.edits().clone().apply(text).text;
             assert_eq!(probed.lines().count(), text.lines().count());
         }
     }
+    QuotingMacros::defined_in([text]).calls_in(text);
+    assert!(macro_calls(text).iter().all(|call| text.get(call.arguments.range()).is_some()));
     if file.errors.is_empty()
         && let Ok(tree) = syn::parse_file(text)
     {
