@@ -10,6 +10,8 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     node: NodeId,
+    /// This state less its last node.
+    before: State,
     /// The longest proper end of this state that is a state.
     shorter: State,
     /// Where its moves start, one for each edge out of `node`. A state that no path goes on from shares
@@ -32,6 +34,7 @@ impl Automaton {
     pub(crate) fn new<'p>(graph: &FlowGraph, paths: impl Iterator<Item = &'p [NodeId]>) -> Self {
         let root = |node| Entry {
             node,
+            before: NONE,
             shorter: NONE,
             moves: graph.edge_range(node).start as u32,
             has_children: false,
@@ -56,12 +59,18 @@ impl Automaton {
     }
 
     /// The last node of `state`.
-    pub(crate) fn node(&self, state: State) -> NodeId {
+    fn node(&self, state: State) -> NodeId {
         self.entries[state as usize].node
     }
 
     pub(crate) fn shorter(&self, state: State) -> Option<State> {
         Some(self.entries[state as usize].shorter).filter(|&shorter| shorter != NONE)
+    }
+
+    /// The proper starts of `state`, the longest first.
+    pub(crate) fn starts_of(&self, state: State) -> impl Iterator<Item = State> {
+        let before = |&state: &State| Some(self.entries[state as usize].before).filter(|&it| it != NONE);
+        std::iter::successors(before(&state), before)
     }
 
     /// Whether one of the paths goes on from `state`.
@@ -70,7 +79,7 @@ impl Automaton {
     }
 
     /// The state after each edge out of the last node of `state`.
-    pub(crate) fn moves(&self, graph: &FlowGraph, state: State) -> &[State] {
+    fn moves(&self, graph: &FlowGraph, state: State) -> &[State] {
         let entry = &self.entries[state as usize];
         &self.moves[entry.moves as usize..][..graph.successors(entry.node).len()]
     }
@@ -103,7 +112,13 @@ impl Automaton {
             let slot = &mut self.moves[entry.moves as usize + offset];
             if *slot == NONE {
                 *slot = self.entries.len() as State;
-                self.entries.push(Entry { node: step[1], shorter: NONE, moves: NONE, has_children: false });
+                self.entries.push(Entry {
+                    node: step[1],
+                    before: state,
+                    shorter: NONE,
+                    moves: NONE,
+                    has_children: false,
+                });
             }
             state = *slot;
         }

@@ -39,7 +39,7 @@ impl Decision {
                 None => path.push(test),
                 Some(&last) if last == test => {}
                 // An operand can hold control flow of its own, as in `a && f()?`.
-                Some(&last) => path.extend(finder.find(graph, last, |_| true, |node| node == test)?),
+                Some(&last) => path.extend(finder.find(graph, last, |_, _| true, |node| node == test)?),
             }
             path.push(graph.outcome(test, Side::from(value))?.to);
         }

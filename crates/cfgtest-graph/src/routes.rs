@@ -100,20 +100,22 @@ pub(crate) struct Finder {
 
 impl Finder {
     /// The nodes after `from` on a shortest path, of one edge or more, to a goal.
-    /// The path keeps to nodes that `may_pass` accepts, which is asked once about each.
+    /// The path keeps to edges that `may_take` accepts, which is asked only about those to a new node.
     pub(crate) fn find(
         &mut self,
         graph: &FlowGraph,
         from: NodeId,
-        mut may_pass: impl FnMut(NodeId) -> bool,
+        mut may_take: impl FnMut(NodeId, NodeId) -> bool,
         is_goal: impl Fn(NodeId) -> bool,
     ) -> Option<Path> {
         self.seen.reset(graph.node_count());
         self.queue.clear();
         self.queue.push((from, 0));
         for head in 0.. {
-            for &next in graph.successors(self.queue.get(head)?.0) {
-                if self.seen.insert(next.index()) && may_pass(next) {
+            let node = self.queue.get(head)?.0;
+            for &next in graph.successors(node) {
+                if !self.seen.contains(next.index()) && may_take(node, next) {
+                    self.seen.insert(next.index());
                     self.queue.push((next, head));
                     if is_goal(next) {
                         return Some(path_to(&self.queue, self.queue.len() - 1).split_off(1));

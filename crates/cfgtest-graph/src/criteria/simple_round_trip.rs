@@ -31,7 +31,8 @@ fn list(subject: &Subject<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let (reachable, components) = (graph.reachable(), Components::new(graph));
     let (mut finder, mut lister) = (Finder::default(), None);
     for start in reachable.iter() {
-        let rest = finder.find(graph, start, |node| components.together(start, node), |node| node == start);
+        let rest =
+            finder.find(graph, start, |_, node| components.together(start, node), |node| node == start);
         let Some(rest) = rest else { continue };
         let mut cycle = Some([&[start], rest.as_slice()].concat()).filter(|cycle| sieve.keeps(cycle));
         if cycle.is_none() {

@@ -1,75 +1,30 @@
 //! The least number of test paths that tour some paths.
 //!
-//! The automaton of the paths has a state for each, which a walk visits exactly when it tours that path. One
-//! walk can visit all of a strongly connected component, so what is left is to cover the components that hold
-//! such a state with the fewest walks: a minimum flow.
+//! A walk through the paths' [`Junctions`] tours those that it visits. One walk can visit all of a strongly connected
+//! component, so what is left is to cover the components that hold a goal with the fewest walks: a minimum flow.
 
+use super::junctions::{Junctions, Step};
 use super::min_flow::Network;
-use crate::automaton::{Automaton, State};
 use crate::components::Components;
 use crate::routes::{Finder, Routes};
-use crate::{Edge, FlowGraph, NodeId, NodeSet, Path, Subject};
+use crate::{FlowGraph, NodeId, NodeSet, Path};
 
 /// How many states all the searches for a nearest goal may visit together, and the least that each may.
 const SEARCH_BUDGET: usize = 8_000_000;
 const LEAST_SEARCH: usize = 32;
 
-/// The paths take no edge that the filter forbids, so they may leave some of `automaton` out.
-pub(super) fn test_paths(subject: &Subject<'_>, automaton: &Automaton) -> Vec<Path> {
-    let states = state_graph(subject, automaton);
-    let (components, useful) = (Components::new(&states), states.on_test_paths());
-    let mut goals = goals(automaton);
+pub(super) fn test_paths(junctions: &Junctions<'_>) -> Vec<Path> {
+    let states = &junctions.graph;
+    let (components, useful) = (Components::new(states), states.on_test_paths());
+    let mut goals = junctions.goals.clone();
     goals.intersect_with(&useful);
     let mut goals_in = vec![Vec::new(); components.len()];
     goals.iter().for_each(|goal| goals_in[components.of(goal) as usize].push(goal));
-    let walks = network(&states, &useful, &components, &goals_in).least_flow();
-    let reach = LEAST_SEARCH.max(SEARCH_BUDGET / automaton.ends.len().max(1));
+    let walks = network(states, &useful, &components, &goals_in).least_flow();
+    let reach = LEAST_SEARCH.max(SEARCH_BUDGET / goals.iter().count().max(1));
     let (finder, hubs, walk) = Default::default();
-    let mut guide =
-        Guide { states: &states, components: &components, goals, goals_in, reach, finder, hubs, walk };
-    walks.map(|legs| nodes_of(automaton, guide.follow(&legs))).collect()
-}
-
-/// A state that no path goes on from moves like its longest end, so its one edge leads there.
-fn moves_like(automaton: &Automaton, state: State) -> Option<State> {
-    automaton.shorter(state).filter(|_| !automaton.has_children(state))
-}
-
-/// The automaton as a graph, with a node for each state.
-fn state_graph(subject: &Subject<'_>, automaton: &Automaton) -> FlowGraph {
-    let (graph, sieve) = (subject.graph, subject.sieve());
-    let states = 0..automaton.len() as State;
-    let mut edges = Vec::new();
-    for state in states.clone() {
-        let edge = |&to: &State| Edge::plain(NodeId(state), NodeId(to));
-        let is_allowed = |&&to: &&State| !sieve.forbids(&[automaton.node(state), automaton.node(to)]);
-        match moves_like(automaton, state) {
-            Some(shorter) => edges.push(edge(&shorter)),
-            None => edges.extend(automaton.moves(graph, state).iter().filter(is_allowed).map(edge)),
-        }
-    }
-    let finals: Vec<_> = states.filter(|&state| graph.is_final(automaton.node(state))).map(NodeId).collect();
-    FlowGraph::new(automaton.len(), edges, graph.initial(), &finals)
-}
-
-fn nodes_of(automaton: &Automaton, walk: &[NodeId]) -> Path {
-    let moves =
-        walk.windows(2).filter(|step| moves_like(automaton, step[0].0).is_none()).map(|step| &step[1]);
-    walk.first().into_iter().chain(moves).map(|state| automaton.node(state.0)).collect()
-}
-
-/// The states of the paths that are part of no other. Touring those tours the rest.
-fn goals(automaton: &Automaton) -> NodeSet {
-    let mut goals = NodeSet::new(automaton.len());
-    for &end in automaton.ends.iter().flatten().filter(|&&end| !automaton.has_children(end)) {
-        goals.insert(NodeId(end));
-    }
-    automaton
-        .order
-        .iter()
-        .filter_map(|&state| automaton.shorter(state))
-        .for_each(|end| goals.remove(NodeId(end)));
-    goals
+    let mut guide = Guide { junctions, components: &components, goals, goals_in, reach, finder, hubs, walk };
+    walks.map(|legs| junctions.path_of(guide.follow(&legs))).collect()
 }
 
 /// What an arc of the network stands for.
@@ -116,20 +71,28 @@ fn network(
     Network::new(sink, arcs, |leg| matches!(leg, Leg::Sweep))
 }
 
-/// Routes to and from one state of each component.
+/// Routes to and from the first state of each component, which is that of a single node unless it is the only one.
 struct Hubs {
     inward: Routes,
     outward: Routes,
 }
 
 impl Hubs {
-    fn new(states: &FlowGraph, components: &Components) -> Self {
-        let inner = states.with_edges(|edge| components.together(edge.from, edge.to));
+    fn new(junctions: &Junctions<'_>, components: &Components) -> Self {
+        let states = &junctions.graph;
+        let inner = |is_useful: fn(Step<'_>) -> bool| {
+            states.with_edges(|edge| {
+                components.together(edge.from, edge.to) && is_useful(junctions.step(edge.from, edge.to))
+            })
+        };
         let mut has_hub = vec![false; components.len()];
         let is_first =
             |&state: &NodeId| !std::mem::replace(&mut has_hub[components.of(state) as usize], true);
         let hubs: Vec<_> = states.nodes().filter(is_first).collect();
-        Self { inward: Routes::to(&inner, &hubs), outward: Routes::from(&inner, &hubs) }
+        Self {
+            inward: Routes::to(&inner(|step| !matches!(step, Step::Climb(_))), &hubs),
+            outward: Routes::from(&inner(|step| step != Step::Drop), &hubs),
+        }
     }
 
     fn route(&self, from: NodeId, to: NodeId) -> Path {
@@ -139,9 +102,9 @@ impl Hubs {
     }
 }
 
-/// Turns a walk through the network into one through the automaton.
+/// Turns a walk through the network into one through the junctions.
 struct Guide<'a> {
-    states: &'a FlowGraph,
+    junctions: &'a Junctions<'a>,
     components: &'a Components,
     /// The goals that no walk has visited.
     goals: NodeSet,
@@ -196,13 +159,20 @@ impl Guide<'_> {
     /// Moves to `target` or, with `any_goal`, to a nearer goal.
     fn approach(&mut self, target: NodeId, any_goal: bool) {
         let (here, mut visited) = (self.here(), 0);
-        let may_pass = |state| {
+        // To climb and then drop is a long way round, though it is only two edges.
+        let mut lowest = here;
+        let may_take = |from, to| {
             visited += 1;
-            visited <= self.reach && self.components.together(here, state)
+            let drops = self.junctions.step(from, to) == Step::Drop;
+            let is_direct = !drops || from == lowest;
+            if drops && is_direct {
+                lowest = to;
+            }
+            is_direct && visited <= self.reach && self.components.together(here, to)
         };
         let is_goal = |state| state == target || any_goal && self.goals.contains(state);
-        let route = self.finder.find(self.states, here, may_pass, is_goal).unwrap_or_else(|| {
-            self.hubs.get_or_insert_with(|| Hubs::new(self.states, self.components)).route(here, target)
+        let route = self.finder.find(&self.junctions.graph, here, may_take, is_goal).unwrap_or_else(|| {
+            self.hubs.get_or_insert_with(|| Hubs::new(self.junctions, self.components)).route(here, target)
         });
         self.extend(route);
     }

@@ -2,6 +2,7 @@
 
 mod allowed;
 mod fewest;
+mod junctions;
 mod min_flow;
 
 use std::borrow::Cow;
@@ -66,7 +67,7 @@ impl Plan {
         let matcher = Matcher::with_automaton(subject, goals, automaton);
         let mut draft = Draft { plan: TestPlan::default(), times_toured: vec![0; goals.len()] };
         if self == Self::Fewest {
-            fewest::test_paths(subject, &matcher.automaton)
+            fewest::test_paths(&junctions::Junctions::new(subject, &matcher.automaton, &examples))
                 .into_iter()
                 .filter(|path| !subject.sieve().forbids(path))
                 .for_each(|path| draft.add(&matcher, path));

@@ -1,12 +1,14 @@
 //! All the requirements that one test path tours directly.
 
 use std::borrow::Borrow;
+use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
 use super::TourKind;
 use super::judge::{Judge, Trace, Use};
 use crate::automaton::{Automaton, State};
+use crate::marks::Marks;
 use crate::{Demand, Evaluation, FlowGraph, NodeId, Requirement, Subject, VariableId};
 
 /// A condition, and its value.
@@ -23,6 +25,8 @@ pub struct Matcher<'a> {
     ends: Vec<(State, usize)>,
     /// For each state, where in `ends` the longest path that it ends with is first found.
     longest_end: Vec<Option<u32>>,
+    /// The places in `ends` that the present path has met. A long one meets them again and again.
+    seen: RefCell<Marks>,
     /// By definition, and then by use. `None` is any use.
     pairs: FxHashMap<(VariableId, NodeId), Index<Option<Use>, usize>>,
     /// By decision, and then by the last of the values that they ask for.
@@ -46,9 +50,9 @@ impl<'a> Matcher<'a> {
         requirements: &'a [impl Borrow<Requirement>],
         automaton: Automaton,
     ) -> Self {
-        let (ends, pairs, rows, others) = Default::default();
+        let (ends, seen, pairs, rows, others) = Default::default();
         let (graph, judge, longest_end) = (subject.graph, Judge::new(subject), vec![None; automaton.len()]);
-        let mut matcher = Self { graph, judge, automaton, ends, longest_end, pairs, rows, others };
+        let mut matcher = Self { graph, judge, automaton, ends, longest_end, seen, pairs, rows, others };
         requirements
             .iter()
             .enumerate()
@@ -104,12 +108,14 @@ impl<'a> Matcher<'a> {
     }
 
     fn find_paths(&self, path: &[NodeId], toured: &mut Vec<usize>) {
+        let mut seen = self.seen.borrow_mut();
+        seen.reset(self.ends.len());
         for state in self.automaton.run(self.graph, path) {
-            let mut next = Some(state);
-            while let Some(position) = next.and_then(|state| self.longest_end[state as usize]) {
+            let mut next = self.longest_end[state as usize];
+            while let Some(position) = next.filter(|&position| seen.insert(position as usize)) {
                 let ends = &self.ends[position as usize..];
                 toured.extend(ends.iter().take_while(|end| end.0 == ends[0].0).map(|end| end.1));
-                next = self.automaton.shorter(ends[0].0);
+                next = self.automaton.shorter(ends[0].0).and_then(|state| self.longest_end[state as usize]);
             }
         }
     }

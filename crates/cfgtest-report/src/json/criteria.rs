@@ -20,6 +20,9 @@ pub(super) fn write(json: &mut Json<'_>, report: &Report, entry: &Entry, source:
     })
 }
 
+/// How many nodes of a test path are written at once.
+const PIECE: usize = 4096;
+
 struct CriterionWriter<'a> {
     entry: &'a Entry,
     source: &'a Source,
@@ -52,8 +55,9 @@ impl CriterionWriter<'_> {
         json.key("test_paths").array(|json| {
             listing.try_for_each_test_path(listed, |path, _| {
                 json.element().array(|json| {
-                    json.raw(self.path.join(path, &self.ids, ","));
-                    Ok(())
+                    // One of the fewest paths may have millions of nodes.
+                    path.chunks(PIECE)
+                        .try_for_each(|piece| json.elements(self.path.join(piece, &self.ids, ",")))
                 })
             })
         })

@@ -34,6 +34,11 @@ impl<'a> Json<'a> {
         self.comma().raw("\n")
     }
 
+    /// Adds elements to the open array that are JSON already, with commas between them.
+    pub fn elements(&mut self, text: &str) -> io::Result<()> {
+        self.comma().raw(text).flush_if_full()
+    }
+
     /// Adds a member to the open object.
     pub fn field(&mut self, key: &str, value: impl Serialize) -> &mut Self {
         self.key(key);
@@ -113,10 +118,12 @@ impl<'a> Json<'a> {
         self.raw(ends[0]).needs_comma = false;
         let result = fill(self)?;
         self.raw(ends[1]).needs_comma = true;
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.flush()?;
-        }
+        self.flush_if_full()?;
         Ok(result)
+    }
+
+    fn flush_if_full(&mut self) -> io::Result<()> {
+        if self.buffer.len() >= BUFFER_BYTES { self.flush() } else { Ok(()) }
     }
 
     fn comma(&mut self) -> &mut Self {
