@@ -7,8 +7,6 @@ use crate::platform::SharedFile;
 use crate::value::Value;
 use crate::wire::Wire;
 
-/// Where the number of a forbidden system call stands, plus 1. The count of calls comes first.
-pub(crate) const DENIED_AT: usize = 8;
 /// Where the probe stands that fired last for the first time in its call.
 const PROBE_AT: usize = 16;
 const INPUT_AT: usize = 24;
@@ -41,7 +39,8 @@ pub struct Progress {
 }
 
 impl Denied {
-    pub(crate) fn code(self) -> u64 {
+    /// What a worker writes into the journal for it.
+    pub fn code(self) -> u64 {
         match self {
             Self::SystemCall(number) => number as u64 + 1,
             Self::Environment => u64::MAX,
@@ -52,6 +51,8 @@ impl Denied {
 impl Journal {
     /// The size that the file must have.
     pub const SIZE: usize = 1 << 22;
+    /// Where the [`Denied::code`] stands. The count of calls comes first.
+    pub const DENIED_AT: usize = 8;
 
     pub(crate) fn new(file: SharedFile) -> Self {
         Self { file, calls: 0, buffer: Vec::new() }

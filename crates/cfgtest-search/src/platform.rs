@@ -17,7 +17,7 @@ mod system {
     use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering::Relaxed};
 
     use super::{REPLIES, REQUESTS};
-    use crate::journal::{Denied, Journal, DENIED_AT};
+    use crate::journal::{Denied, Journal};
     use crate::protocol::Setup;
 
     const PROT_READ_WRITE: c_int = 3;
@@ -163,7 +163,7 @@ mod system {
         if !journal.is_null() {
             // SAFETY: the mapping is aligned, and is never removed.
             unsafe {
-                journal.add(DENIED_AT).cast::<u64>().write_volatile(denied.code().to_le());
+                journal.add(Journal::DENIED_AT).cast::<u64>().write_volatile(denied.code().to_le());
                 _exit(1)
             }
         }

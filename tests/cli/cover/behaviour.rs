@@ -142,6 +142,7 @@ fn a_function_that_probes_break_is_named_and_the_rest_is_measured() {
 
 const QUOTING: &str = r#"
 #[macro_use] mod macros;
+use macros::shown;
 pub fn checked(a: bool, b: bool) -> Result<(), &'static str> { require!(a && b); Ok(()) }
 pub fn plainly_checked(a: bool) -> Result<(), &'static str> { if a { require!(!a); } Ok(()) }
 pub fn named(a: bool, b: bool) -> (&'static str, bool) { labelled!(both, a && b) }
@@ -150,7 +151,9 @@ pub fn own_text() -> &'static [u8] { include_bytes!(concat!("../", file!())) }
 
 const QUOTING_MACROS: &str = r#"
 macro_rules! text_of { ($($code:tt)*) => { stringify!($($code)*) }; }
-macro_rules! require { ($holds:expr) => { if !$holds { return Err(text_of!($holds)); } }; }
+macro_rules! define { () => { macro_rules! require { ($holds:expr) => { if !$holds { return Err(shown!($holds)); } }; } }; }
+define!();
+pub(crate) use text_of as shown;
 macro_rules! labelled { ($name:ident, $value:expr) => { (stringify!($name), $value) }; }
 "#;
 
@@ -201,6 +204,22 @@ fn runs_that_select_other_files_change_none() {
         !sandbox.path().join("target/debug").exists()
             && !sandbox.path().join("target/cfgtest/cover/mirror").exists()
     );
+}
+
+#[test]
+fn a_build_that_was_stopped_halfway_through_the_runtime_is_taken_up_again() {
+    let sandbox =
+        package(&[("src/lib.rs", "pub fn f() {}"), ("tests/all.rs", "#[test] fn all() { subject::f() }")]);
+    cover(&sandbox, &["--", "--test=all"]).exits(0);
+    let built = walkdir::WalkDir::new(sandbox.path()).into_iter().map(|entry| entry.unwrap().into_path());
+    for path in built.filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("lib__cfgtest")) {
+        match path.extension().unwrap().to_str() {
+            Some("rmeta") => fs::write(path, "of another compilation").unwrap(),
+            _ => fs::remove_file(path).unwrap(),
+        }
+    }
+    sandbox.write("src/lib.rs", "pub fn f() { () }");
+    assert!(cover(&sandbox, &["--", "--test=all"]).exits(0).stdout.contains("(100.0%)"));
 }
 
 #[test]

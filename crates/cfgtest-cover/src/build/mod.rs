@@ -171,6 +171,7 @@ impl<'a> Builder<'a> {
 
     /// Builds the tests that `args` select. Only crates whose text has changed are compiled again.
     pub fn build(&mut self, args: &CargoArgs, replacements: &[Replacement<'_>]) -> Result<Built, Error> {
+        runtime::start_afresh(&self.home)?;
         let (home, folder) = (self.home.clone(), &self.workspace.folder);
         let rustc = PathBuf::from(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
         let runtime = Runtime { home: &home, rustc: &rustc, folder, target: args.value("--target") };
@@ -185,7 +186,6 @@ impl<'a> Builder<'a> {
 
     fn compile(&mut self, args: &CargoArgs, replacements: &[Replacement<'_>]) -> Result<Built, Error> {
         ignore_missing(fs_err::remove_file(self.records()))?;
-        runtime::forget_compiler(&self.home)?;
         self.home.update_stamps(replacements)?;
         self.mirror = None;
         self.mirror = Some(Mirror::new(&self.home, self.workspace, replacements)?);

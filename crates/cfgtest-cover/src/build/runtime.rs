@@ -37,8 +37,15 @@ pub(super) fn write_sources(home: &Home, sources: &[(&str, &str)]) -> io::Result
     write_if_changed(&home.runtime_stamp(), &digest(texts.chain([home.0.as_os_str().as_encoded_bytes()])))
 }
 
-/// Makes the next crate ask which compiler it has. The rest of the build then goes by that answer.
-pub(super) fn forget_compiler(home: &Home) -> io::Result<()> {
+/// Forgets what only held for the last build: which compiler it had, and what it left half done.
+pub(super) fn start_afresh(home: &Home) -> io::Result<()> {
+    for entry in fs_err::read_dir(home.runtime())? {
+        let path = entry?.path();
+        // The library of another compilation would not fit it.
+        if path.extension().is_some_and(|it| it == "rmeta") && !path.with_extension("rlib").exists() {
+            fs_err::remove_file(path)?;
+        }
+    }
     ignore_missing(fs_err::remove_file(version_file(home)))
 }
 
@@ -53,9 +60,10 @@ impl Runtime<'_> {
         let built = self.build(&self.id(&self.version()?)?, part)?;
         let placed = out_dir.join(built.file_name().unwrap_or_default());
         let _lock = lock(&self.home.runtime().join("lock"))?;
-        if !placed.exists() {
+        let bytes = fs_err::read(built)?;
+        if !fs_err::read(&placed).is_ok_and(|old| old == bytes) {
             let partial = placed.with_extension("partial");
-            fs_err::copy(&built, &partial)?;
+            fs_err::write(&partial, bytes)?;
             fs_err::rename(&partial, &placed)?;
         }
         Ok(placed)

@@ -15,7 +15,9 @@ pub(super) fn redirect(file: &Path, text: &str, root: &Path, probed: &FxHashSet<
     let mut edits = Edits::default();
     let Some(folder) = file.parent().filter(|_| text.contains("include_")) else { return edits };
     let own_name = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
-    for call in macro_calls(text).iter().filter(|call| matches!(call.name, "include_str" | "include_bytes")) {
+    // In a macro, the path starts from wherever that is called.
+    let calls = macro_calls(text).into_iter().filter(|call| !call.is_in_definition);
+    for call in calls.filter(|call| matches!(call.name, "include_str" | "include_bytes")) {
         let path = named_path(&text[call.arguments.range()], &own_name).filter(|path| path.is_relative());
         if path.is_some_and(|path| probed.contains(&real_path(&folder.join(path)))) {
             edits.wrap(call.arguments, format!("concat!({:?}, \"/\", ", folder.to_string_lossy()), ")");

@@ -1,6 +1,6 @@
 //! Macros that make text of their arguments, in which a probe would show.
 
-use cfgtest_syntax::{Handover, Span, handovers, macro_calls};
+use cfgtest_syntax::{Handover, MacroCall, Span, handovers, macro_calls};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Edits;
@@ -14,6 +14,9 @@ use super::Edits;
 /// let quotes = QuotingMacros::defined_in([text]).calls_in(text);
 /// assert_eq!(quotes.macro_at(text.find("&&").unwrap() as u32), Some("show"));
 /// assert_eq!(quotes.macro_at(0), None);
+///
+/// let quotes = QuotingMacros::defined_in([]).calls_in("assert_matches!(a, b if c)");
+/// assert_eq!([17, 24].map(|offset| quotes.macro_at(offset)), [None, Some("assert_matches")]);
 /// ```
 #[derive(Debug)]
 pub struct QuotingMacros(FxHashSet<String>);
@@ -29,7 +32,8 @@ impl QuotingMacros {
         let definers = texts.into_iter().filter(|text| text.contains("macro_rules"));
         for Handover { from, to, is_alone } in definers.flat_map(handovers) {
             // An assertion with no message quotes its condition.
-            let to = if is_alone && matches!(to, "assert" | "debug_assert") { "stringify" } else { to };
+            let to =
+                if is_alone && matches!(to, "assert" | "debug_assert" | "ensure") { "stringify" } else { to };
             callers.entry(to).or_default().push(from);
         }
         let (mut names, mut unvisited) = (FxHashSet::default(), vec!["stringify"]);
@@ -40,11 +44,19 @@ impl QuotingMacros {
         Self(names)
     }
 
-    /// Where `text` calls one of them.
+    /// Where `text` calls one of them, or an `assert_matches!`, which quotes its pattern and guard.
     pub fn calls_in(&self, text: &str) -> Quotes {
-        let calls = if self.0.is_empty() { Vec::new() } else { macro_calls(text) };
-        let quoting = calls.into_iter().filter(|call| self.0.contains(call.name));
-        let mut quotes: Vec<_> = quoting.map(|call| (call.arguments, call.name.to_owned())).collect();
+        let may_call = !self.0.is_empty() || text.contains("assert_matches");
+        let quoted = |MacroCall { name, arguments, first_end, .. }| match name {
+            _ if self.0.contains(name) => Some((arguments, name.to_owned())),
+            "assert_matches" | "debug_assert_matches" => {
+                Some((Span { start: first_end + 1, ..arguments }, name.to_owned()))
+            }
+            _ => None,
+        };
+        let mut quotes: Vec<_> =
+            may_call.then(|| macro_calls(text)).into_iter().flatten().filter_map(quoted).collect();
+        quotes.sort_by_key(|(span, _)| span.start);
         quotes.dedup_by(|inner, outer| outer.0.contains(inner.0));
         Quotes(quotes)
     }

@@ -1,9 +1,10 @@
 //! Parsers for the arguments of the macros whose syntax is known.
 
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenTree};
+use syn::buffer::Cursor;
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
-use syn::parse::{ParseStream, Result};
+use syn::parse::{ParseStream, Parser, Result};
 use syn::{Block, Expr, Ident, Pat, Stmt, Token, braced, bracketed, parenthesized, token};
 
 /// One argument in a list of expressions.
@@ -31,21 +32,28 @@ fn argument(input: ParseStream) -> Result<Argument> {
     Ok(Argument { name, value: input.parse()? })
 }
 
-/// `value, pattern if guard, "format", a`
+/// `value, pattern if guard => result, "format", a`. The result is the first of the last list.
 pub fn value_and_pattern(input: ParseStream) -> Result<(Expr, Pat, Option<Expr>, Vec<Argument>)> {
     let value = input.parse()?;
     input.parse::<Token![,]>()?;
     let pattern = Pat::parse_multi_with_leading_vert(input)?;
     let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse()).transpose()?;
+    input.parse::<Option<Token![=>]>>()?;
     skip_any(input, &[','])?;
     Ok((value, pattern, guard, expressions(input)?))
 }
 
 /// `target: "t", key = ?value, %other, key:? = value, other:err; "format", a`
 pub fn log_fields(input: ParseStream) -> Result<Vec<Argument>> {
+    fields(input, true)
+}
+
+fn fields(input: ParseStream, is_outermost: bool) -> Result<Vec<Argument>> {
     let mut arguments = Vec::new();
     while !input.is_empty() {
-        if has_modifier(input) {
+        if let Some(fields) = is_outermost.then(|| braced_fields(input)).flatten() {
+            arguments.extend(fields);
+        } else if has_modifier(input) {
             let key: TokenTree = input.parse()?;
             input.parse::<Token![:]>()?;
             input.parse::<TokenTree>()?;
@@ -62,11 +70,22 @@ pub fn log_fields(input: ParseStream) -> Result<Vec<Argument>> {
     Ok(arguments)
 }
 
+/// tracing's `{ key = %value }`, which is no block.
+fn braced_fields(input: ParseStream) -> Option<Vec<Argument>> {
+    let (inside, ..) =
+        input.cursor().group(Delimiter::Brace).filter(|_| input.fork().parse::<Block>().is_err())?;
+    let fields = Parser::parse2(|inside: ParseStream| fields(inside, false), inside.token_stream()).ok()?;
+    input.parse::<TokenTree>().ok().map(|_| fields)
+}
+
 /// Whether a key follows that says how its value is captured.
 fn has_modifier(input: ParseStream) -> bool {
     let modifier = || input.cursor().token_tree()?.1.token_tree()?.1.token_tree();
     let known = ["?", "%", "debug", "display", "err", "serde", "sval"];
-    input.peek2(Token![:]) && modifier().is_some_and(|(it, _)| known.contains(&&*it.to_string()))
+    let ends =
+        |rest: Cursor| rest.eof() || rest.punct().is_some_and(|(mark, _)| "=,;".contains(mark.as_char()));
+    input.peek2(Token![:])
+        && modifier().is_some_and(|(it, rest)| known.contains(&&*it.to_string()) && ends(rest))
 }
 
 /// `value`, `key: value` or `dotted.key = ?value`

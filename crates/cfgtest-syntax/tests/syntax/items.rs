@@ -156,6 +156,8 @@ fn what_a_known_macro_holds_is_found_or_named() {
     for call in [
         "matches!(x, Some(v) if v.any(|y| y.a && y.b))",
         "assert_matches!(x, None, \"{}\", v.any(|y| y))",
+        "assert_matches!(x, Some(v) => v.any(|y| y))",
+        "info!(target: err.t(), { a = 1, b = %v.any(|y| y) }, \"text\")",
         "info!(a:? = v, b:err, c:% = w; \"{}\", v.any(|y| y))",
         "info!(target: \"t\", a.b = ?v.any(|y| y), %c, d.e, \"text\")",
     ] {
