@@ -110,3 +110,17 @@ fn buffered(out: impl Write, render: impl FnOnce(&mut dyn Write) -> io::Result<(
 fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
+
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_file_and_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lib.rs");
+    fs::write(&path, "old").unwrap();
+    let fills_the_disk =
+        |out: &mut dyn Write| out.write_all(&[0; 2 * BUFFER_BYTES]).and(Err(ErrorKind::StorageFull.into()));
+    assert!(write_file(&path, fills_the_disk).is_err());
+    assert_eq!(
+        (fs::read_to_string(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        ("old".into(), 1)
+    );
+}
