@@ -49,8 +49,8 @@ def check_suite(bench: Bench, what: str, folder: Path) -> None:
     bench.target(f"{what}: tests run", without.total(), "", least=1)
     bench.target(f"{what}: tests with another result", differences.total(), "", most=0)
     reasons = Counter(function.get("reason") for function in json.loads(probed.stdout)["functions"])
-    share = 100 * reasons[None] / (reasons[None] + reasons["probes-broke"])
-    bench.target(f"{what}: measured, of {reasons[None] + reasons['probes-broke']} functions", share, "%", least=99)
+    compiled = sum(reasons[reason] for reason in [None, "probes-broke", "quoted"])
+    bench.target(f"{what}: measured, of {compiled} functions", 100 * reasons[None] / compiled, "%", least=99)
 
 
 def compare_branches(bench: Bench, spec: str) -> None:
