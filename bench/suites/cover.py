@@ -90,6 +90,6 @@ def end_to_end(bench: Bench, spec: str) -> None:
 
     for command in whole.values():
         command.before = lambda: shutil.rmtree(folder / "target", ignore_errors=True)
-    times = bench.race(whole, 3)
+    times = bench.race(whole)
     bench.show_times(f"{spec}, first run", times)
     bench.target(f"{spec}, first run: time against cargo test", times["cfgtest"] / times["cargo test"], "x", most=1.3)
