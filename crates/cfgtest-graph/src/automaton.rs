@@ -78,25 +78,25 @@ impl Automaton {
         self.entries[state as usize].has_children
     }
 
-    /// The state after each edge out of the last node of `state`.
-    fn moves(&self, graph: &FlowGraph, state: State) -> &[State] {
-        let entry = &self.entries[state as usize];
-        &self.moves[entry.moves as usize..][..graph.successors(entry.node).len()]
-    }
-
     /// The state after a step to `to`. A step that the graph lacks starts a new walk.
     pub(crate) fn step(&self, graph: &FlowGraph, state: Option<State>, to: NodeId) -> State {
-        let moved =
-            state.and_then(|state| Some(self.moves(graph, state)[offset(graph, self.node(state), to)?]));
-        moved.unwrap_or(to.0)
+        state.map_or(to.0, |state| self.step_along(graph, state, [self.node(state), to]))
     }
 
     /// The state after each node of `path`.
     pub(crate) fn run(&self, graph: &FlowGraph, path: &[NodeId]) -> impl Iterator<Item = State> {
-        path.iter().scan(None, move |state, &node| {
-            *state = Some(self.step(graph, *state, node));
-            *state
+        // The path names each edge, so finding it need not wait for the state to come from memory.
+        path.iter().scan(None, move |last: &mut Option<(State, NodeId)>, &to| {
+            let state = last.map_or(to.0, |(state, from)| self.step_along(graph, state, [from, to]));
+            *last = Some((state, to));
+            Some(state)
         })
+    }
+
+    #[inline]
+    fn step_along(&self, graph: &FlowGraph, state: State, [from, to]: [NodeId; 2]) -> State {
+        offset(graph, from, to)
+            .map_or(to.0, |offset| self.moves[self.entries[state as usize].moves as usize + offset])
     }
 
     fn insert(&mut self, graph: &FlowGraph, path: &[NodeId]) -> Option<State> {

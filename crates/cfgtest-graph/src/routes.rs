@@ -96,9 +96,16 @@ pub(crate) struct Finder {
     seen: Marks,
     /// Each node found, with the index of the entry that it was found from.
     queue: Vec<(NodeId, usize)>,
+    /// How many edges one search may look at, if not all.
+    reach: Option<usize>,
 }
 
 impl Finder {
+    /// One whose searches give up after looking at `reach` edges.
+    pub(crate) fn with_reach(reach: usize) -> Self {
+        Self { reach: Some(reach), ..Self::default() }
+    }
+
     /// The nodes after `from` on a shortest path, of one edge or more, to a goal.
     /// The path keeps to edges that `may_take` accepts, which is asked only about those to a new node.
     pub(crate) fn find(
@@ -111,9 +118,11 @@ impl Finder {
         self.seen.reset(graph.node_count());
         self.queue.clear();
         self.queue.push((from, 0));
+        let mut edges_left = self.reach.unwrap_or(usize::MAX);
         for head in 0.. {
             let node = self.queue.get(head)?.0;
             for &next in graph.successors(node) {
+                edges_left = edges_left.checked_sub(1)?;
                 if !self.seen.contains(next.index()) && may_take(node, next) {
                     self.seen.insert(next.index());
                     self.queue.push((next, head));

@@ -9,7 +9,7 @@ use crate::components::Components;
 use crate::routes::{Finder, Routes};
 use crate::{FlowGraph, NodeId, NodeSet, Path};
 
-/// How many states all the searches for a nearest goal may visit together, and the least that each may.
+/// How many edges all the searches for a nearest goal may look at together, and the least that each may.
 const SEARCH_BUDGET: usize = 8_000_000;
 const LEAST_SEARCH: usize = 32;
 
@@ -22,8 +22,8 @@ pub(super) fn test_paths(junctions: &Junctions<'_>) -> Vec<Path> {
     goals.iter().for_each(|goal| goals_in[components.of(goal) as usize].push(goal));
     let walks = network(states, &useful, &components, &goals_in).least_flow();
     let reach = LEAST_SEARCH.max(SEARCH_BUDGET / goals.iter().count().max(1));
-    let (finder, hubs, walk) = Default::default();
-    let mut guide = Guide { junctions, components: &components, goals, goals_in, reach, finder, hubs, walk };
+    let (finder, (hubs, walk)) = (Finder::with_reach(reach), Default::default());
+    let mut guide = Guide { junctions, components: &components, goals, goals_in, finder, hubs, walk };
     walks.map(|legs| junctions.path_of(guide.follow(&legs))).collect()
 }
 
@@ -109,8 +109,7 @@ struct Guide<'a> {
     /// The goals that no walk has visited.
     goals: NodeSet,
     goals_in: Vec<Vec<NodeId>>,
-    /// How many states a search may visit before the way by the hub is taken.
-    reach: usize,
+    /// Where it gives up, the way by the hub is taken.
     finder: Finder,
     hubs: Option<Hubs>,
     walk: Path,
@@ -158,17 +157,16 @@ impl Guide<'_> {
 
     /// Moves to `target` or, with `any_goal`, to a nearer goal.
     fn approach(&mut self, target: NodeId, any_goal: bool) {
-        let (here, mut visited) = (self.here(), 0);
+        let here = self.here();
         // To climb and then drop is a long way round, though it is only two edges.
         let mut lowest = here;
         let may_take = |from, to| {
-            visited += 1;
             let drops = self.junctions.step(from, to) == Step::Drop;
             let is_direct = !drops || from == lowest;
             if drops && is_direct {
                 lowest = to;
             }
-            is_direct && visited <= self.reach && self.components.together(here, to)
+            is_direct && self.components.together(here, to)
         };
         let is_goal = |state| state == target || any_goal && self.goals.contains(state);
         let route = self.finder.find(&self.junctions.graph, here, may_take, is_goal).unwrap_or_else(|| {
