@@ -4,8 +4,9 @@ pub(crate) use cfgtest_runtime::{passing_probes, Code, Peek};
 
 /// The name and text of each file of the crate that a worker links. The first is its root.
 pub fn sources() -> Vec<(&'static str, &'static str)> {
+    // By absolute paths, these have no probes in them when cfgtest measures itself.
     macro_rules! files {
-        ($($name:literal)*) => { [$(($name, include_str!($name))),*] };
+        ($($name:literal)*) => { [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/", $name)))),*] };
     }
     let own = files!(
         "lib.rs" "archive.rs" "caller.rs" "compared.rs" "dial.rs" "harness.rs" "journal.rs" "modular.rs"
