@@ -31,3 +31,10 @@ pub fn cargo_args(unit: &Crate, given: &CargoArgs, optimised: bool) -> CargoArgs
     }
     CargoArgs { nextest: false, args }
 }
+
+#[test]
+fn the_choice_of_features_is_kept_and_that_of_tests_is_not() {
+    let given = "--test cli -F a -pcore --target-dir=x --features=b parse --workspace -- --features c";
+    let given = CargoArgs { nextest: false, args: given.split(' ').map(String::from).collect() };
+    assert_eq!(given.partition(&FLAGS, &OPTIONS)[0], ["-F", "a", "-pcore", "--features=b", "--workspace"]);
+}
