@@ -84,7 +84,7 @@ impl Home {
         let mut current = HashSet::new();
         for replacement in replacements {
             let stamp = self.stamp(replacement.path);
-            write_if_changed(&stamp, &digest([replacement.text]))?;
+            write_if_changed(&stamp, digest([replacement.text]))?;
             current.insert(stamp);
         }
         for entry in fs_err::read_dir(self.stamps())? {
@@ -125,11 +125,13 @@ pub(super) fn ignore_missing(removal: io::Result<()>) -> io::Result<()> {
     removal.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
-/// Tells whether it wrote.
-pub(super) fn write_if_changed(path: &Path, text: &str) -> io::Result<bool> {
-    let is_changed = !fs_err::read(path).is_ok_and(|old| old == text.as_bytes());
+/// Tells whether it wrote. A reader finds the old content or the new, whole.
+pub(super) fn write_if_changed(path: &Path, content: impl AsRef<[u8]>) -> io::Result<bool> {
+    let is_changed = !fs_err::read(path).is_ok_and(|old| old == content.as_ref());
     if is_changed {
-        fs_err::write(path, text)?;
+        let partial = path.with_extension("partial");
+        fs_err::write(&partial, content)?;
+        fs_err::rename(partial, path)?;
     }
     Ok(is_changed)
 }

@@ -21,7 +21,7 @@ pub(super) struct Runtime<'a> {
 /// What a crate needs of the runtime.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
-    /// Enough to compile a library. It is ready in a third of the time.
+    /// Enough to compile a library. It is ready in half the time.
     Metadata,
     /// Enough to link.
     Library,
@@ -34,7 +34,7 @@ pub(super) fn write_sources(home: &Home, sources: &[(&str, &str)]) -> io::Result
     }
     // The runtime holds the path of the records, so a project that has moved needs a new one.
     let texts = sources.iter().map(|(_, text)| text.as_bytes());
-    write_if_changed(&home.runtime_stamp(), &digest(texts.chain([home.0.as_os_str().as_encoded_bytes()])))
+    write_if_changed(&home.runtime_stamp(), digest(texts.chain([home.0.as_os_str().as_encoded_bytes()])))
 }
 
 /// Forgets what only held for the last build: which compiler it had, and what it left half done.
@@ -60,12 +60,7 @@ impl Runtime<'_> {
         let built = self.build(&self.id(&self.version()?)?, part)?;
         let placed = out_dir.join(built.file_name().unwrap_or_default());
         let _lock = lock(&self.home.runtime().join("lock"))?;
-        let bytes = fs_err::read(built)?;
-        if !fs_err::read(&placed).is_ok_and(|old| old == bytes) {
-            let partial = placed.with_extension("partial");
-            fs_err::write(&partial, bytes)?;
-            fs_err::rename(&partial, &placed)?;
-        }
+        write_if_changed(&placed, fs_err::read(built)?)?;
         Ok(placed)
     }
 

@@ -58,19 +58,18 @@ impl Call {
         let part = if self.links() { Part::Library } else { Part::Metadata };
         let root = folder.ancestors().last().unwrap_or(&folder);
         let mirrored_root = self.home.mirrored(root).components().collect::<PathBuf>();
+        let args = self.args.iter().map(|arg| self.in_mirror(arg));
         let status = self
-            .rustc_with(
-                ["--cap-lints=allow".to_owned()]
-                    .into_iter()
-                    .chain(self.args.iter().map(|arg| self.in_mirror(arg)))
-                    .collect(),
-            )?
+            .rustc_with(["--cap-lints=allow".to_owned()].into_iter().chain(args).collect())?
             .current_dir(self.home.mirrored(&real_path(&folder)))
             .arg(format!("--extern={RUNTIME_CRATE}={}", runtime.place(part, out_dir)?.display()))
             .arg(format!("--remap-path-prefix={}={}", mirrored_root.display(), root.display()))
             .status()?;
         if status.success() {
-            runtime.place(Part::Library, out_dir)?;
+            // Doc tests link the library without this wrapper.
+            if part == Part::Metadata {
+                runtime.place(Part::Library, out_dir)?;
+            }
             let suffix =
                 self.args.iter().find_map(|arg| arg.strip_prefix("extra-filename=")).unwrap_or_default();
             dep_info::rewrite(&self.home, out_dir, &format!("{name}{suffix}"), [&mirrored_root, root])?;

@@ -11,7 +11,7 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashSet;
 
 use self::planned::Planned;
-use crate::build::{Builder, Built, CargoArgs, Progress, Workspace};
+use crate::build::{Builder, Built, CargoArgs, Progress, Workspace, real_path};
 use crate::{Error, Run, SourceFile, records};
 
 const BUILDER: &str = "cover";
@@ -65,12 +65,15 @@ fn read_others(measured: &[SourceFile], all: &[PathBuf]) -> Vec<SourceFile> {
     let measured: FxHashSet<PathBuf> = measured.iter().map(SourceFile::real_path).collect();
     let read = |path: &PathBuf| {
         let text = fs_err::read_to_string(path).ok()?;
-        let file =
-            SourceFile { path: path.clone(), name: String::new(), text: text.into(), functions: Vec::new() };
-        let may_quote = ["macro_rules", "include_"].iter().any(|sign| file.text.contains(sign));
-        (may_quote && !measured.contains(&file.real_path())).then_some(file)
+        let may_quote = ["macro_rules", "include_"].iter().any(|sign| text.contains(sign));
+        may_quote.then(|| SourceFile {
+            path: path.clone(),
+            name: String::new(),
+            text: text.into(),
+            functions: Vec::new(),
+        })
     };
-    all.par_iter().filter_map(read).collect()
+    all.par_iter().filter(|path| !measured.contains(&real_path(path))).filter_map(read).collect()
 }
 
 fn tested_packages(workspace: &Workspace, built: &Built, args: &CargoArgs) -> impl Iterator<Item = String> {

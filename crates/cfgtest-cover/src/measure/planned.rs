@@ -1,5 +1,6 @@
 //! The probes of each file, and what they tell once the tests have run.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use cfgtest_runtime::as_key;
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::includes;
 use crate::build::{Built, Workspace};
 use crate::hash::hash;
-use crate::probe::{Edits, Plan, Quotes, QuotingMacros, Spliced, Style};
+use crate::probe::{Edits, Plan, QuotingMacros, Spliced, Style};
 use crate::records::Recorded;
 use crate::{Error, FunctionRun, Observations, Reason, SourceFile, Unmeasured};
 
@@ -32,15 +33,16 @@ impl<'a> Planned<'a> {
     pub fn all(measured: &'a [SourceFile], others: &'a [SourceFile], root: &Path, traced: bool) -> Vec<Self> {
         let files = || measured.iter().chain(others);
         let macros = QuotingMacros::defined_in(files().map(|file| &*file.text));
-        let changed = files().map(SourceFile::real_path).collect();
-        let plan = |file: &'a SourceFile| Self {
+        let real_paths: Vec<_> = files().map(SourceFile::real_path).collect();
+        let changed = real_paths.iter().cloned().collect();
+        let plan = |(file, real_path): (&'a SourceFile, PathBuf)| Self {
             file,
-            real_path: file.real_path(),
-            plans: plans(file, &macros.calls_in(&file.text), traced),
+            real_path,
+            plans: plans(file, &macros, traced),
             redirections: includes::redirect(&file.path, &file.text, root, &changed),
             traced,
         };
-        files().map(plan).collect()
+        files().zip(real_paths).map(plan).collect()
     }
 
     /// The text that rustc is to read, unless that is the user's own.
@@ -79,7 +81,9 @@ impl<'a> Planned<'a> {
     }
 }
 
-fn plans(file: &SourceFile, quotes: &Quotes, traced: bool) -> Vec<Result<Plan, Unmeasured>> {
+fn plans(file: &SourceFile, macros: &QuotingMacros, traced: bool) -> Vec<Result<Plan, Unmeasured>> {
+    // A file with no function to measure need not be lexed.
+    let quotes = LazyCell::new(|| macros.calls_in(&file.text));
     let mut twins: FxHashMap<u64, u64> = FxHashMap::default();
     let mut plan = |function: &Function| {
         // A key stays the same through edits elsewhere, so that rustc can keep the code that it has made.

@@ -22,7 +22,7 @@ pub(super) fn test_paths(junctions: &Junctions<'_>) -> Vec<Path> {
     goals.iter().for_each(|goal| goals_in[components.of(goal) as usize].push(goal));
     let walks = network(states, &useful, &components, &goals_in).least_flow();
     let reach = LEAST_SEARCH.max(SEARCH_BUDGET / goals.iter().count().max(1));
-    let (finder, (hubs, walk)) = (Finder::with_reach(reach), Default::default());
+    let (finder, hubs, walk) = (Finder::with_reach(reach), None, Path::new());
     let mut guide = Guide { junctions, components: &components, goals, goals_in, finder, hubs, walk };
     walks.map(|legs| junctions.path_of(guide.follow(&legs))).collect()
 }

@@ -1,8 +1,7 @@
 //! A graph as a table, with a row for each node.
 
 use cfgtest_graph::{NodeId, Side};
-use cfgtest_syntax::shortened;
-use cfgtest_syntax::{Details, Function, NodeKind};
+use cfgtest_syntax::{Details, Function, NodeKind, shortened};
 
 use super::more;
 use super::page::{Cell, Depth, Page, Table};

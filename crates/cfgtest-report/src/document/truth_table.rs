@@ -3,8 +3,7 @@
 use std::io;
 
 use cfgtest_graph::{Evaluation, Requirement};
-use cfgtest_syntax::shortened;
-use cfgtest_syntax::{DecisionSource, Details};
+use cfgtest_syntax::{DecisionSource, Details, shortened};
 
 use super::page::{Cell, Depth, Page, Table};
 use crate::palette::Tone;

@@ -1,12 +1,11 @@
 //! The sentences that all of the gate's formats share.
 
+use cfgtest_syntax::{TestKind, shortened};
+
 use super::Review;
 use crate::findings::COMPLEXITY;
-use crate::{Branch, Violation};
-
 use crate::phrases::counted;
-use cfgtest_syntax::TestKind;
-use cfgtest_syntax::shortened;
+use crate::{Branch, Violation};
 
 /// How many lines of tests are listed for a violation.
 const MOST_LINES: usize = 20;
